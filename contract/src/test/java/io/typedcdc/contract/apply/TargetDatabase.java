@@ -53,6 +53,15 @@ public final class TargetDatabase implements AutoCloseable {
         return sql.dataSource();
     }
 
+    /** Of a database in another process. */
+    public String jdbcUrl() {
+        if (kind == TargetKind.POSTGRES) {
+            String server = postgresUrl();
+            return server + (server.contains("?") ? "&" : "?") + "currentSchema=" + name;
+        }
+        return engine.jdbcUrl();
+    }
+
     public void execute(String script) {
         sql.execute(script);
     }
@@ -111,6 +120,13 @@ public final class TargetDatabase implements AutoCloseable {
     }
 
     private PGSimpleDataSource postgres() {
+        PGSimpleDataSource dataSource = new PGSimpleDataSource();
+        dataSource.setURL(postgresUrl());
+        dataSource.setCurrentSchema(name);
+        return dataSource;
+    }
+
+    private static String postgresUrl() {
         String url = System.getProperty("cdc.test.postgresTarget", System.getenv("CDC_TEST_POSTGRES_TARGET"));
         if (url == null || url.isEmpty()) {
             String advice =
@@ -118,9 +134,6 @@ public final class TargetDatabase implements AutoCloseable {
             assertThat(System.getenv("CDC_TEST_POSTGRES_REQUIRED")).as(advice).isNull();
             Assumptions.abort(advice);
         }
-        PGSimpleDataSource dataSource = new PGSimpleDataSource();
-        dataSource.setURL(url);
-        dataSource.setCurrentSchema(name);
-        return dataSource;
+        return url;
     }
 }

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param parent in the second table, a row of the first
  * @param statement the number of the source statement that wrote it last
  */
-record Entry(int id, @Nullable Integer parent, @Nullable Integer statement) {
-    static final String COLUMNS = "(id int PRIMARY KEY, parent int NULL, stmt int NULL)";
+public record Entry(
+        int id, @Nullable Integer parent, @Nullable Integer statement) {
+    public static final String COLUMNS = "(id int PRIMARY KEY, parent int NULL, stmt int NULL)";
 
     static final TableColumn<Entry, Integer> ID = new MappedColumn<>(0, "id", "int", "id", Codec.INT);
     static final TableColumn<Entry, Integer> PARENT = new MappedColumn<>(1, "parent", "int", "parent", Codec.INT);
@@ -48,7 +49,7 @@ record Entry(int id, @Nullable Integer parent, @Nullable Integer statement) {
     };
 
     /** What the processor generates, for names that a version of the application only has at run time. */
-    static CdcTable<Entry, Integer> entity(String className, String table, String instance) {
+    public static CdcTable<Entry, Integer> entity(String className, String table, String instance) {
         return new TableBuilder<Entry>(className, "dbo", table)
                 .columns(List.of(ID, PARENT, STATEMENT))
                 .key(List.of(ID))

@@ -8,6 +8,7 @@ import io.typedcdc.ChangeHandler;
 import io.typedcdc.SyncResult;
 import io.typedcdc.SyncStatus;
 import io.typedcdc.contract.engine.Capability;
+import io.typedcdc.contract.engine.Relay;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
