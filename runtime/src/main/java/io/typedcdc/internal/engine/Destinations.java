@@ -21,6 +21,9 @@ public interface Destinations {
     /** The replicas, with those that refer to each other in one list. */
     List<List<TableCopy>> linked();
 
+    /** Whether the sink's tables may have changed since these were found. Called outside a transaction. */
+    boolean isOutdated();
+
     /** Follows the last change of each source transaction. */
     void endTransaction(Poll.Commit commit, Replay replay);
 

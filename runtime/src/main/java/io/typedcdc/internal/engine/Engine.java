@@ -210,7 +210,7 @@ public final class Engine {
      */
     private Poll poll() {
         for (int attempt = 1; ; attempt++) {
-            Plan current = plan == null || plan.isOld() || attempt > 1 ? replan() : plan;
+            Plan current = plan == null || plan.isOutdated() || attempt > 1 ? replan() : plan;
             ids = current.idsIn(checkpoint);
             Bookmark earliest = checkpoint.earliest(ids.values());
             progress.at(earliest);

@@ -8,13 +8,14 @@ import java.util.Map;
 
 /** The source's tables and the sink's destinations as they were at one moment. */
 final class Plan {
-    /** The target's constraints decide how changes are applied, and nothing announces that they changed. */
-    private static final Duration LIFE = Duration.ofMinutes(1);
+    /** Nothing announces a change of the target's tables, or of the source's settings and rights. */
+    private static final Duration CHECK_EVERY = Duration.ofMinutes(1);
 
     private final Destinations destinations;
     private final List<CapturedTable<?, ?>> tables;
+    private final Source source;
     private final Clock clock;
-    private final long madeAt;
+    private long checkedAt;
     private Map<String, DestinationState> matched = Map.of();
     private Map<Destination, String> ids = Map.of();
 
@@ -24,12 +25,17 @@ final class Plan {
                 .<CapturedTable<?, ?>>map(Destination::source)
                 .distinct()
                 .toList();
+        this.source = source;
         this.clock = clock;
-        this.madeAt = clock.now();
+        this.checkedAt = clock.now();
     }
 
-    boolean isOld() {
-        return clock.since(madeAt).compareTo(LIFE) > 0;
+    boolean isOutdated() {
+        if (clock.since(checkedAt).compareTo(CHECK_EVERY) <= 0) {
+            return false;
+        }
+        checkedAt = clock.now();
+        return destinations.isOutdated() || source.isOutdated(tables);
     }
 
     Destinations destinations() {

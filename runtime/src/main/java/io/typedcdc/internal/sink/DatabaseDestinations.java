@@ -95,6 +95,11 @@ final class DatabaseDestinations implements Destinations {
     }
 
     @Override
+    public boolean isOutdated() {
+        return !replicas.isEmpty();
+    }
+
+    @Override
     public void endTransaction(Poll.Commit commit, Replay replay) {
         if (transactions != null) {
             transactions.end(commit, replay);

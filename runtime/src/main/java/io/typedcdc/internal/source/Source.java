@@ -37,6 +37,17 @@ public final class Source implements AutoCloseable {
         return CapturedTable.describeAll(db(), tables);
     }
 
+    /** Reads the settings again, and tells whether the tables have changed in a way that no poll shows. */
+    public boolean isOutdated(List<CapturedTable<?, ?>> described) {
+        Map<CdcTable<?, ?>, CapturedTable<?, ?>> now = describe();
+        return described.stream().anyMatch(old -> {
+            CapturedTable<?, ?> table = now.get(old.source().table());
+            return table == null
+                    || !table.source().catalog().equals(old.source().catalog())
+                    || !table.drift().equals(old.drift());
+        });
+    }
+
     /**
      * Empty if the tables must be described again first.
      *

@@ -44,6 +44,11 @@ class HeldReplicasTest {
         }
 
         @Override
+        public boolean isOutdated() {
+            return false;
+        }
+
+        @Override
         public boolean needCommit() {
             return false;
         }
