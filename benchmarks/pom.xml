@@ -19,8 +19,11 @@
     <debezium.version>3.6.1.Final</debezium.version>
     <!-- docs/performance.md explains these. -->
     <bench.rows>1000000</bench.rows>
-    <bench.parts>targets,workloads,scale,cliffs,latency,features</bench.parts>
-    <bench.cliffs>.*</bench.cliffs>
+    <bench.parts>targets,network,deployments,workloads,scale,cliffs,latency,features</bench.parts>
+    <bench.ratios>.*</bench.ratios>
+    <bench.contenders>.*</bench.contenders>
+    <bench.runs>3</bench.runs>
+    <bench.cpu>false</bench.cpu>
     <cdc.test.url/>
     <cdc.test.pgUrl/>
     <cdc.test.postgresTarget/>
@@ -55,6 +58,16 @@
         <exclusion>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-nop</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.typedcdc</groupId>
+      <artifactId>typed-cdc-spring-boot-starter</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -124,7 +137,10 @@
                 <argument>-Xmx4g</argument>
                 <argument>-Dbench.rows=${bench.rows}</argument>
                 <argument>-Dbench.parts=${bench.parts}</argument>
-                <argument>-Dbench.cliffs=${bench.cliffs}</argument>
+                <argument>-Dbench.ratios=${bench.ratios}</argument>
+                <argument>-Dbench.contenders=${bench.contenders}</argument>
+                <argument>-Dbench.runs=${bench.runs}</argument>
+                <argument>-Dbench.cpu=${bench.cpu}</argument>
                 <argument>-Dcdc.test.url=${cdc.test.url}</argument>
                 <argument>-Dcdc.test.pgUrl=${cdc.test.pgUrl}</argument>
                 <argument>-Dcdc.test.postgresTarget=${cdc.test.postgresTarget}</argument>

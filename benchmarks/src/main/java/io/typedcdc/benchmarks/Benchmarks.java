@@ -1,5 +1,7 @@
 package io.typedcdc.benchmarks;
 
+import io.typedcdc.benchmarks.contender.ServerCpu;
+import io.typedcdc.benchmarks.contender.Stopwatch;
 import io.typedcdc.benchmarks.data.Servers;
 
 /** Runs the parts that {@code bench.parts} names, at the size {@code bench.rows}. See {@code docs/performance.md}. */
@@ -15,17 +17,31 @@ public final class Benchmarks {
                 Runtime.version(),
                 Servers.text(Servers.babelfishAsPostgres(), "SELECT version()"),
                 Servers.text(Servers.postgresTarget(), "SELECT version() || ', fsync ' || current_setting('fsync')"));
+        if (Stopwatch.CPU) {
+            // Finds the servers' processes before any clock runs.
+            ServerCpu.used();
+        }
         for (String part : System.getProperty("bench.parts").split(",", -1)) {
             Report.heading(part);
-            switch (part) {
-                case "targets" -> Targets.measure(rows);
-                case "workloads" -> Workloads.measure(rows);
-                case "scale" -> Scale.measure(rows);
-                case "cliffs" -> Cliffs.measure();
-                case "latency" -> Latency.measure();
-                case "features" -> Features.measure(rows);
-                default -> throw new IllegalArgumentException("There is no part called " + part + ".");
+            try {
+                measure(part, rows);
+            } finally {
+                Report.printRatios();
             }
+        }
+    }
+
+    private static void measure(String part, int rows) throws Exception {
+        switch (part) {
+            case "targets" -> Targets.measure(rows);
+            case "network" -> Network.measure(rows);
+            case "deployments" -> Deployments.measure(rows);
+            case "workloads" -> Workloads.measure(rows);
+            case "scale" -> Scale.measure(rows);
+            case "cliffs" -> Cliffs.measure();
+            case "latency" -> Latency.measure();
+            case "features" -> Features.measure(rows);
+            default -> throw new IllegalArgumentException("There is no part called " + part + ".");
         }
     }
 }

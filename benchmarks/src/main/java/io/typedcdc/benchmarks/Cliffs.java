@@ -1,6 +1,8 @@
 package io.typedcdc.benchmarks;
 
 import io.typedcdc.CdcSync;
+import io.typedcdc.benchmarks.contender.Stopwatch;
+import io.typedcdc.benchmarks.contender.Timing;
 import io.typedcdc.benchmarks.contender.TypedCdc;
 import io.typedcdc.benchmarks.data.AwkwardWorkloads;
 import io.typedcdc.benchmarks.data.Source;
@@ -10,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.IntFunction;
 
 /** Whether ten times the work takes about ten times as long for the shapes of work that are apt to take far longer. */
@@ -21,7 +22,7 @@ final class Cliffs {
     /** Does the work once on a filled source, checks the result, and returns the time that the work took. */
     @FunctionalInterface
     private interface Run {
-        Duration on(Source source) throws Exception;
+        Timing on(Source source) throws Exception;
     }
 
     private record Cliff(String name, int size, IntFunction<Workload> workload, Run run) {}
@@ -70,20 +71,22 @@ final class Cliffs {
     }
 
     public static void main(String[] arguments) throws Exception {
-        List<String> ratios = new ArrayList<>();
-        for (Cliff cliff : CLIFFS) {
-            if (cliff.name().matches(System.getProperty("bench.cliffs", ".*"))) {
-                int size = (int) Math.max(2, (long) cliff.size() * Integer.getInteger("bench.rows") / USUAL_ROWS);
-                // The larger size goes first. Otherwise the JIT's warming up would flatter the ratio.
-                Duration large = time(cliff, size * FACTOR);
-                Duration small = time(cliff, size);
-                ratios.add(String.format(
-                        Locale.ROOT, "ratio %s %.1f", cliff.name(), (double) large.toNanos() / small.toNanos()));
-            }
-        }
         Report.line(
-                "%nIn a heap of %d MB. A ratio should be about 15 at most.%n%s",
-                Runtime.getRuntime().maxMemory() >> 20, String.join("\n", ratios));
+                "In a heap of %d MB. A ratio should be about 15 at most.%n",
+                Runtime.getRuntime().maxMemory() >> 20);
+        try {
+            for (Cliff cliff : CLIFFS) {
+                if (Selection.anyRatio(cliff.name())) {
+                    int size = (int) Math.max(2, (long) cliff.size() * Integer.getInteger("bench.rows") / USUAL_ROWS);
+                    // The larger size goes first. Otherwise the JIT's warming up would flatter the ratio.
+                    Duration large = time(cliff, size * FACTOR);
+                    Duration small = time(cliff, size);
+                    Report.ratio(cliff.name(), (double) large.toNanos() / small.toNanos());
+                }
+            }
+        } finally {
+            Report.printRatios();
+        }
     }
 
     private static Duration time(Cliff cliff, int size) throws Exception {
@@ -95,23 +98,21 @@ final class Cliffs {
         }
     }
 
-    private static Duration load(Source source) throws Exception {
+    private static Timing load(Source source) throws Exception {
         source.fillTables();
         return TypedCdc.load(source);
     }
 
-    private static Duration verify(Source source) throws Exception {
+    private static Timing verify(Source source) throws Exception {
         source.fillTables();
-        try (Target target = Target.create(Target.Kind.POSTGRES, source.workload())) {
-            CdcSync.Builder builder = TypedCdc.between(source, target);
-            source.tables().forEach(builder::replicate);
-            try (CdcSync sync = builder.build()) {
+        try (Target target = Target.create(Target.Kind.POSTGRES, source)) {
+            try (CdcSync sync = TypedCdc.replicating(source, target).build()) {
                 sync.runOnce();
-                long began = System.nanoTime();
+                Stopwatch watch = new Stopwatch();
                 if (!sync.verify().isEmpty()) {
                     throw new IllegalStateException("Wrong result");
                 }
-                return Duration.ofNanos(System.nanoTime() - began);
+                return watch.stop();
             }
         }
     }

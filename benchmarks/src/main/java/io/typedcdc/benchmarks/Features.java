@@ -15,6 +15,8 @@ import io.typedcdc.ProcessingRange;
 import io.typedcdc.TimeWindow;
 import io.typedcdc.WindowChange;
 import io.typedcdc.benchmarks.contender.PlainJdbc;
+import io.typedcdc.benchmarks.contender.Stopwatch;
+import io.typedcdc.benchmarks.contender.Timing;
 import io.typedcdc.benchmarks.contender.TypedCdc;
 import io.typedcdc.benchmarks.data.Checksum;
 import io.typedcdc.benchmarks.data.Sale;
@@ -25,7 +27,6 @@ import io.typedcdc.benchmarks.data.Workload;
 import io.typedcdc.cli.Main;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -76,10 +77,10 @@ final class Features {
         new Race(work, 0).with(OURS, contender).run();
     }
 
-    private static Duration scaffold(Source source) throws Exception {
+    private static Timing scaffold(Source source) throws Exception {
         Path folder = Files.createTempDirectory("scaffold");
         String url = source.database().jdbcUrl();
-        Duration time = inNewJvm(Main.class, "scaffold", "--source", url, "--package", "p", "-o", folder.toString());
+        Timing time = inNewJvm(Main.class, "scaffold", "--source", url, "--package", "p", "-o", folder.toString());
         List<Path> written;
         try (Stream<Path> files = Files.list(folder.resolve("p"))) {
             written = files.toList();
@@ -95,17 +96,17 @@ final class Features {
         return time;
     }
 
-    private static Duration inNewJvm(Class<?> main, String... arguments) throws Exception {
+    private static Timing inNewJvm(Class<?> main, String... arguments) throws Exception {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         ProcessBuilder process = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), main.getName())
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         process.command().addAll(List.of(arguments));
-        long began = System.nanoTime();
+        Stopwatch watch = new Stopwatch();
         if (process.start().waitFor() != 0) {
             throw new IllegalStateException(main.getName() + " failed");
         }
-        return Duration.ofNanos(System.nanoTime() - began);
+        return watch.stop();
     }
 
     private void readers() throws Exception {
@@ -131,14 +132,14 @@ final class Features {
                 }));
     }
 
-    private Duration stage() throws Exception {
+    private Timing stage() throws Exception {
         try (Target target = Target.empty(Target.Kind.POSTGRES)) {
             CdcControl job = CdcControl.of("bench", source.dataSource(), target.dataSource(), SaleCdc.TABLE);
             job.markCdcStart(source.start());
             ProcessingRange range = job.getProcessingRange().orElseThrow();
-            long began = System.nanoTime();
+            Stopwatch watch = new Stopwatch();
             String inserts = job.stage(range, SaleCdc.TABLE).inserts().name();
-            Duration time = Duration.ofNanos(System.nanoTime() - began);
+            Timing time = watch.stop();
             target.rows(Sale.SHAPE, '"' + inserts + '"')
                     .require(source.backlog().rows(Sale.SHAPE));
             return time;
@@ -146,7 +147,7 @@ final class Features {
     }
 
     private void verify() throws Exception {
-        try (Target target = Target.create(Target.Kind.POSTGRES, source.workload());
+        try (Target target = Target.create(Target.Kind.POSTGRES, source);
                 CdcSync sync = TypedCdc.between(source, target)
                         .replicate(SaleCdc.TABLE)
                         .build()) {
@@ -164,11 +165,11 @@ final class Features {
     }
 
     /** @param work tells whether its result is right */
-    private static Duration time(BooleanSupplier work) {
-        long began = System.nanoTime();
+    private static Timing time(BooleanSupplier work) {
+        Stopwatch watch = new Stopwatch();
         if (!work.getAsBoolean()) {
             throw new IllegalStateException("Wrong result");
         }
-        return Duration.ofNanos(System.nanoTime() - began);
+        return watch.stop();
     }
 }

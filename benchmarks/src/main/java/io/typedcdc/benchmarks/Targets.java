@@ -11,74 +11,103 @@ import io.typedcdc.benchmarks.contender.PlainJdbc;
 import io.typedcdc.benchmarks.contender.TypedCdc;
 import io.typedcdc.benchmarks.data.Source;
 import io.typedcdc.benchmarks.data.Workload;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
-/** The seven ratios that the project holds itself to. */
+/** The ratios on loopback that the project holds itself to. */
 final class Targets {
-    private final Map<String, Double> ratios = new LinkedHashMap<>();
-
     private Targets() {}
 
     static void measure(int rows) throws Exception {
-        Targets targets = new Targets();
-        targets.inserts(rows);
-        // Half, because the loop is slow here.
-        targets.sqlServer(rows / 2);
-        targets.manyTables(rows);
-        Report.line("");
-        targets.ratios.forEach((name, value) -> Report.line("ratio %s %.2f", name, value));
-    }
-
-    private void inserts(int rows) throws Exception {
-        try (Source source = new Source(Workload.inserts(rows));
-                Debezium debezium = new Debezium(source)) {
-            source.fill();
-            Race read = new Race("inserts to a handler", rows)
-                    .with(OURS, () -> TypedCdc.toHandler(source))
-                    .with(JDBC, () -> PlainJdbc.toHandler(source))
-                    .with("JDBC, full", () -> PlainJdbc.toHandlerWithOrigins(source))
-                    .with(DEBEZIUM, debezium::toHandler)
-                    .run();
-            ratios.put("read-vs-debezium", read.ratio(DEBEZIUM));
-            ratios.put("read-vs-jdbc", read.ratio(JDBC));
-
-            Race postgres = new Race("inserts to PostgreSQL", rows)
-                    .with(OURS, () -> TypedCdc.replicate(source, POSTGRES))
-                    .with(JDBC, () -> PlainJdbc.replicate(source, POSTGRES))
-                    .with(DEBEZIUM, debezium::replicate)
-                    .run();
-            ratios.put("postgres-vs-debezium", postgres.ratio(DEBEZIUM));
-            ratios.put("postgres-vs-jdbc", postgres.ratio(JDBC));
-
-            source.fillTables();
-            Race load = new Race("initial load to PostgreSQL", rows)
-                    .with(OURS, () -> TypedCdc.load(source))
-                    .with(DEBEZIUM, debezium::load)
-                    .run();
-            ratios.put("load-vs-debezium", load.ratio(DEBEZIUM));
+        if (Selection.anyRatio(
+                "read-vs-debezium", "read-vs-jdbc", "postgres-vs-debezium", "postgres-vs-jdbc", "load-vs-debezium")) {
+            inserts(rows);
+        }
+        if (Selection.anyRatio("sqlserver-vs-jdbc")) {
+            // Half, because the loop is slow here.
+            sqlServer(rows / 2);
+        }
+        if (Selection.anyRatio("many-tables-vs-debezium")) {
+            manyTables(rows);
+        }
+        if (Selection.anyRatio("mixed-vs-debezium")) {
+            mixed(rows * 3 / 10);
         }
     }
 
-    private void sqlServer(int rows) throws Exception {
+    /** Fills the source, once Debezium has a position from before the backlog. */
+    static void fill(Source source, Debezium debezium) throws Exception {
+        if (Selection.contender(DEBEZIUM)) {
+            debezium.prepare();
+        }
+        source.fill();
+    }
+
+    private static void inserts(int rows) throws Exception {
+        try (Source source = new Source(Workload.inserts(rows));
+                Debezium debezium = new Debezium(source)) {
+            fill(source, debezium);
+            if (Selection.anyRatio("read-vs-debezium", "read-vs-jdbc")) {
+                Race read = new Race("inserts to a handler", rows)
+                        .with(OURS, () -> TypedCdc.toHandler(source))
+                        .with(JDBC, "read-vs-jdbc", () -> PlainJdbc.toHandler(source))
+                        .with("JDBC, full", "read-vs-jdbc", () -> PlainJdbc.toHandlerWithOrigins(source))
+                        .with(DEBEZIUM, "read-vs-debezium", debezium::toHandler)
+                        .run();
+                Report.ratio("read-vs-debezium", read.ratio(DEBEZIUM));
+                Report.ratio("read-vs-jdbc", read.ratio(JDBC));
+            }
+            if (Selection.anyRatio("postgres-vs-debezium", "postgres-vs-jdbc")) {
+                Race postgres = new Race("inserts to PostgreSQL", rows)
+                        .with(OURS, () -> TypedCdc.replicate(source, POSTGRES))
+                        .with(JDBC, "postgres-vs-jdbc", () -> PlainJdbc.replicate(source, POSTGRES))
+                        .with(DEBEZIUM, "postgres-vs-debezium", debezium::replicate)
+                        .run();
+                Report.ratio("postgres-vs-debezium", postgres.ratio(DEBEZIUM));
+                Report.ratio("postgres-vs-jdbc", postgres.ratio(JDBC));
+            }
+            if (Selection.anyRatio("load-vs-debezium")) {
+                source.fillTables();
+                Race load = new Race("initial load to PostgreSQL", rows)
+                        .with(OURS, () -> TypedCdc.load(source))
+                        .with(DEBEZIUM, () -> debezium.load(1))
+                        .with("Debezium, 2 threads", () -> debezium.load(2))
+                        .with("Debezium, 4 threads", () -> debezium.load(4))
+                        .run();
+                Report.ratio("load-vs-debezium", load.ratio(DEBEZIUM, "Debezium, 2 threads", "Debezium, 4 threads"));
+            }
+        }
+    }
+
+    private static void sqlServer(int rows) throws Exception {
         try (Source source = Source.filled(Workload.inserts(rows))) {
             Race race = new Race("inserts to Babelfish", rows)
                     .with(OURS, () -> TypedCdc.replicate(source, BABELFISH))
                     .with(JDBC, () -> PlainJdbc.replicate(source, BABELFISH))
                     .run();
-            ratios.put("sqlserver-vs-jdbc", race.ratio(JDBC));
+            Report.ratio("sqlserver-vs-jdbc", race.ratio(JDBC));
         }
     }
 
-    private void manyTables(int rows) throws Exception {
+    private static void manyTables(int rows) throws Exception {
         try (Source source = new Source(Workload.manyTables(rows));
                 Debezium debezium = new Debezium(source)) {
-            source.fill();
+            fill(source, debezium);
             Race race = new Race("200 tables, one active, to a handler", rows)
                     .with(OURS, () -> TypedCdc.toHandler(source))
                     .with(DEBEZIUM, debezium::toHandler)
                     .run();
-            ratios.put("many-tables-vs-debezium", race.ratio(DEBEZIUM));
+            Report.ratio("many-tables-vs-debezium", race.ratio(DEBEZIUM));
+        }
+    }
+
+    private static void mixed(int changes) throws Exception {
+        try (Source source = new Source(Workload.mixed(changes));
+                Debezium debezium = new Debezium(source)) {
+            fill(source, debezium);
+            Race race = new Race("10 tables, mixed, to PostgreSQL", changes)
+                    .with(OURS, () -> TypedCdc.replicate(source, POSTGRES))
+                    .with(DEBEZIUM, debezium::replicate)
+                    .run();
+            Report.ratio("mixed-vs-debezium", race.ratio(DEBEZIUM));
         }
     }
 }

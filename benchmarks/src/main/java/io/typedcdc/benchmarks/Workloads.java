@@ -21,7 +21,7 @@ final class Workloads {
                 Workload.wideRows(rows / 25),
                 Workload.largeObjects(rows / 250),
                 Workload.foreignKeys(rows / 10),
-                Workload.busyTables(rows / 2))) {
+                Workload.busyTables(50, rows / 2))) {
             try (Source source = Source.filled(workload)) {
                 if (workload.shapes().size() == 1) {
                     new Race(workload.name() + " to a handler", source.changes())

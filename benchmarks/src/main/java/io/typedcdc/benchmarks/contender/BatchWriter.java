@@ -12,14 +12,10 @@ import java.sql.Types;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.postgresql.ds.PGSimpleDataSource;
 
-/** Writes changes in their order, in JDBC batches of up to 500. */
-final class BatchWriter<E> implements AutoCloseable {
-    private static final int BATCH = 500;
-
-    private final Shape<E> shape;
-    private final Connection connection;
+/** Writes one table's changes in their order, in JDBC batches. Its statements close with the connection. */
+final class BatchWriter {
+    private final int batch;
     private final PreparedStatement upsert;
     private final PreparedStatement delete;
 
@@ -28,21 +24,20 @@ final class BatchWriter<E> implements AutoCloseable {
 
     private PreparedStatement pending;
     private int batched;
-    private int uncommitted;
 
-    private BatchWriter(Connection connection, Shape<E> shape, String sql, boolean twoStatements) throws SQLException {
-        this.shape = shape;
-        this.connection = connection;
+    private BatchWriter(Connection connection, Shape<?> shape, String sql, boolean twoStatements, int batch)
+            throws SQLException {
+        this.batch = batch;
         this.twoStatements = twoStatements;
-        connection.setAutoCommit(false);
         upsert = connection.prepareStatement(sql);
         delete = connection.prepareStatement("DELETE FROM " + shape.name() + " WHERE id = ?");
         pending = upsert;
     }
 
-    static <E> BatchWriter<E> upserting(Target target, Shape<E> shape) throws SQLException {
+    static BatchWriter upserting(Connection connection, Target.Kind kind, Shape<?> shape, int batch)
+            throws SQLException {
         String sql =
-                switch (target.kind()) {
+                switch (kind) {
                     case POSTGRES ->
                         insert(shape) + " ON CONFLICT (id) DO UPDATE SET " + assignments(shape, it -> "excluded." + it);
                     case BABELFISH ->
@@ -50,24 +45,20 @@ final class BatchWriter<E> implements AutoCloseable {
                                 + " WHERE id = ?; IF @@ROWCOUNT = 0 " + insert(shape);
                     case H2 -> insert(shape).replace("INSERT", "MERGE");
                 };
-        return new BatchWriter<>(
-                target.dataSource().getConnection(), shape, sql, target.kind() == Target.Kind.BABELFISH);
+        return new BatchWriter(connection, shape, sql, kind == Target.Kind.BABELFISH, batch);
     }
 
-    /** For a load into PostgreSQL, whose driver can join plain inserts into longer ones. */
-    static <E> BatchWriter<E> inserting(Target target, Shape<E> shape) throws SQLException {
-        PGSimpleDataSource postgres = target.dataSource().unwrap(PGSimpleDataSource.class);
-        postgres.setReWriteBatchedInserts(true);
-        return new BatchWriter<>(postgres.getConnection(), shape, insert(shape), false);
+    static BatchWriter inserting(Connection connection, Shape<?> shape, int batch) throws SQLException {
+        return new BatchWriter(connection, shape, insert(shape), false, batch);
     }
 
-    void write(Operation operation, E row) throws SQLException {
+    void write(Operation operation, List<?> values) throws SQLException {
         PreparedStatement statement = operation == Operation.DELETE ? delete : upsert;
-        if (!statement.equals(pending) || batched == BATCH) {
+        if (!statement.equals(pending) || batched == batch) {
             flush();
             pending = statement;
         }
-        List<?> values = shape.values().apply(row);
+
         if (operation == Operation.DELETE) {
             bind(1, values.subList(0, 1));
         } else if (twoStatements) {
@@ -79,22 +70,6 @@ final class BatchWriter<E> implements AutoCloseable {
         }
         statement.addBatch();
         batched++;
-        uncommitted++;
-    }
-
-    int uncommitted() {
-        return uncommitted;
-    }
-
-    void commit() throws SQLException {
-        flush();
-        connection.commit();
-        uncommitted = 0;
-    }
-
-    @Override
-    public void close() throws SQLException {
-        connection.close();
     }
 
     private void bind(int first, List<?> values) throws SQLException {
@@ -109,7 +84,7 @@ final class BatchWriter<E> implements AutoCloseable {
         }
     }
 
-    private void flush() throws SQLException {
+    void flush() throws SQLException {
         pending.executeBatch();
         batched = 0;
     }

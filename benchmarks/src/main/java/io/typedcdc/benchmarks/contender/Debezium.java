@@ -6,32 +6,31 @@ import static java.util.stream.Collectors.joining;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.typedcdc.benchmarks.data.Checksum;
-import io.typedcdc.benchmarks.data.Operation;
-import io.typedcdc.benchmarks.data.Sale;
 import io.typedcdc.benchmarks.data.Servers;
 import io.typedcdc.benchmarks.data.Source;
 import io.typedcdc.benchmarks.data.Target;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.UUID;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
-/** Debezium's embedded engine on the table of {@link Sale}s, set up for throughput. */
+/** Debezium's embedded engine on a workload's tables, set up for throughput. */
 public final class Debezium implements AutoCloseable {
+    static final String PREFIX = "bench";
+
+    private static final String OVERRIDE = "bench.debezium.";
+    private static final int BATCH = 8192;
+
+    /** A batch costs a round trip for each table, so across a network a larger one is faster. */
+    private static final int FAR_BATCH = 65_536;
+
     private static final String OFFSETS = "offsets";
     private static final String HISTORY = "history";
     private static final String SAVED = ".saved";
@@ -43,55 +42,65 @@ public final class Debezium implements AutoCloseable {
             "encrypt", "driver.encrypt",
             "trustServerCertificate", "driver.trustServerCertificate");
 
-    @FunctionalInterface
-    private interface Handler {
-        void handle(Operation operation, Sale row) throws SQLException;
-    }
-
     private final Source source;
     private final Path folder = Files.createTempDirectory("debezium");
 
-    /** Has it read the schema of a source that is not filled yet, and keeps that position for each run to start from. */
-    public Debezium(Source source) throws Exception {
+    public Debezium(Source source) throws IOException {
         this.source = source;
+    }
+
+    /** Has it read the schema of a source that is not filled yet, and keeps that position for each run to start from. */
+    public void prepare() throws Exception {
         try (InputStream script = requireNonNull(Debezium.class.getResourceAsStream("/debezium.sql"))) {
             Servers.execute(Servers.babelfishAsPostgres(), new String(script.readAllBytes(), UTF_8));
         }
-        Properties settings = settings("no_data");
-        settings.setProperty("heartbeat.interval.ms", "100");
-        DebeziumRun.time(settings, records -> {
-            SourceRecord last = records.get(records.size() - 1);
-            return last.topic().contains("heartbeat") && !last.sourceOffset().containsKey("snapshot");
-        });
+        DebeziumRun.time(withHeartbeats(settings("no_data")), Debezium::isStreaming);
         copyState("", SAVED);
     }
 
-    public Duration toHandler() throws Exception {
+    public Timing toHandler() throws Exception {
         Checksum seen = new Checksum();
         copyState(SAVED, "");
-        Duration time = DebeziumRun.time(settings("no_data"), records -> {
-            decode(records, seen::addChange);
+        Timing time = DebeziumRun.time(settings("no_data"), records -> {
+            DebeziumRows.forEachChange(
+                    records, (topic, operation, row) -> seen.addChange(operation, DebeziumRows.sale(row)));
             return seen.count() >= source.changes();
         });
         seen.require(source.backlog().stream());
         return time;
     }
 
-    public Duration replicate() throws Exception {
+    public Timing replicate() throws Exception {
         copyState(SAVED, "");
-        try (Target target = Target.create(Target.Kind.POSTGRES, source.workload());
-                BatchWriter<Sale> writer = BatchWriter.upserting(target, Sale.SHAPE)) {
-            return write(settings("no_data"), writer, target);
-        }
+        return write(settings("no_data"), false);
     }
 
-    public Duration load() throws Exception {
+    /** With more than one thread it reads a table in chunks, side by side. */
+    public Timing load(int threads) throws Exception {
         Files.deleteIfExists(folder.resolve(OFFSETS));
         Files.deleteIfExists(folder.resolve(HISTORY));
-        try (Target target = Target.create(Target.Kind.POSTGRES, source.workload());
-                BatchWriter<Sale> writer = BatchWriter.inserting(target, Sale.SHAPE)) {
-            return write(settings("initial"), writer, target);
-        }
+        Properties settings = settings("initial");
+        settings.setProperty("snapshot.max.threads", Integer.toString(threads));
+        return write(settings, true);
+    }
+
+    /** Replicates between these addresses of the source and a target, until it is closed. */
+    public Running start(String sourceUrl, String targetUrl) throws Exception {
+        copyState(SAVED, "");
+        Arrivals arrivals = new Arrivals();
+        DebeziumWriter writer = new DebeziumWriter(source, targetUrl, false);
+        DebeziumRun run = new DebeziumRun(withHeartbeats(settings("no_data", sourceUrl, FAR_BATCH)), records -> {
+            arrivals.reached(writer.write(records));
+            return false;
+        });
+        run.onFailure(arrivals::failed);
+        return new Running(arrivals, () -> {
+            try (writer) {
+                run.stop();
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            }
+        });
     }
 
     @Override
@@ -101,31 +110,41 @@ public final class Debezium implements AutoCloseable {
         }
     }
 
-    private Duration write(Properties settings, BatchWriter<Sale> writer, Target target) throws Exception {
-        long[] written = {0};
-        Duration time = DebeziumRun.time(settings, records -> {
-            decode(records, writer::write);
-            written[0] += writer.uncommitted();
-            writer.commit();
-            return written[0] >= source.changes();
-        });
-        target.requireRowsOf(source);
-        return time;
+    private Timing write(Properties settings, boolean loading) throws Exception {
+        try (Target target = Target.create(Target.Kind.POSTGRES, source);
+                DebeziumWriter writer = new DebeziumWriter(source, target.jdbcUrl(), loading)) {
+            Timing time = DebeziumRun.time(settings, records -> writer.write(records) >= source.changes());
+            target.requireRowsOf(source);
+            return time;
+        }
+    }
+
+    /** They are the only sign that it has begun to poll. */
+    private static Properties withHeartbeats(Properties settings) {
+        settings.setProperty("heartbeat.interval.ms", "100");
+        return settings;
+    }
+
+    private static boolean isStreaming(List<SourceRecord> records) {
+        SourceRecord last = records.get(records.size() - 1);
+        return last.topic().contains("heartbeat") && !last.sourceOffset().containsKey("snapshot");
     }
 
     private Properties settings(String snapshotMode) throws SQLException {
+        return settings(snapshotMode, source.database().jdbcUrl(), BATCH);
+    }
+
+    private Properties settings(String snapshotMode, String url, int batch) throws SQLException {
         Properties settings = new Properties();
-        for (DriverPropertyInfo property :
-                new SQLServerDriver().getPropertyInfo(source.database().jdbcUrl(), null)) {
+        for (DriverPropertyInfo property : new SQLServerDriver().getPropertyInfo(url, null)) {
             if (CONNECTION.containsKey(property.name)) {
                 settings.setProperty(CONNECTION.get(property.name), property.value);
             }
         }
         // The driver's list leaves the password out.
-        settings.setProperty(
-                "database.password", source.database().jdbcUrl().replaceFirst("(?i).*;password=([^;]*).*", "$1"));
+        settings.setProperty("database.password", url.replaceFirst("(?i).*;password=([^;]*).*", "$1"));
         settings.setProperty("name", "bench");
-        settings.setProperty("topic.prefix", "bench");
+        settings.setProperty("topic.prefix", PREFIX);
         settings.setProperty("connector.class", "io.debezium.connector.sqlserver.SqlServerConnector");
         settings.setProperty("database.names", source.name());
         // Only tables with a key: for any other, Debezium calls getIndexInfo, which crashes Babelfish 4.2.0.
@@ -146,13 +165,16 @@ public final class Debezium implements AutoCloseable {
 
         settings.setProperty("data.query.mode", "direct");
         settings.setProperty("max.iteration.transactions", "0");
-        settings.setProperty("max.batch.size", "8192");
-        settings.setProperty("max.queue.size", "32768");
+        settings.setProperty("max.batch.size", Integer.toString(batch));
+        settings.setProperty("max.queue.size", Integer.toString(4 * batch));
         settings.setProperty("poll.interval.ms", "10");
         settings.setProperty("include.schema.changes", "false");
         settings.setProperty("tombstones.on.delete", "false");
         settings.setProperty("extended.headers.enabled", "false");
         settings.setProperty("statistics.metrics.enabled", "false");
+        System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith(OVERRIDE))
+                .forEach(name -> settings.setProperty(name.substring(OVERRIDE.length()), System.getProperty(name)));
         return settings;
     }
 
@@ -163,33 +185,5 @@ public final class Debezium implements AutoCloseable {
                     folder.resolve(file + toSuffix),
                     StandardCopyOption.REPLACE_EXISTING);
         }
-    }
-
-    private static void decode(List<SourceRecord> records, Handler handler) throws SQLException {
-        for (SourceRecord record : records) {
-            if (record.value() instanceof Struct envelope && envelope.schema().field("op") != null) {
-                Operation operation =
-                        switch (envelope.getString("op")) {
-                            case "d" -> Operation.DELETE;
-                            case "u" -> Operation.UPDATE;
-                            default -> Operation.INSERT;
-                        };
-                handler.handle(operation, sale(envelope.getStruct(operation == Operation.DELETE ? "before" : "after")));
-            }
-        }
-    }
-
-    private static Sale sale(Struct row) {
-        return new Sale(
-                row.getInt64("id"),
-                row.getInt32("customer"),
-                row.getString("product"),
-                row.getString("note"),
-                row.getInt16("quantity"),
-                (BigDecimal) row.get("price"),
-                row.getFloat64("weight"),
-                row.getBoolean("paid"),
-                LocalDateTime.ofInstant(Instant.ofEpochMilli(row.getInt64("sold")), ZoneOffset.UTC),
-                UUID.fromString(row.getString("token")));
     }
 }

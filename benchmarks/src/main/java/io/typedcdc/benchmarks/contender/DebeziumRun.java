@@ -4,12 +4,15 @@ import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import io.debezium.engine.RecordChangeEvent;
 import io.debezium.engine.format.ChangeEventFormat;
+import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /** One life of an embedded engine. Its records come as they are, in order and with no conversion to JSON. */
 final class DebeziumRun {
@@ -19,28 +22,44 @@ final class DebeziumRun {
         boolean accept(List<SourceRecord> records) throws SQLException;
     }
 
-    private final CompletableFuture<Long> ended = new CompletableFuture<>();
-    private volatile long began;
+    private final CompletableFuture<Timing> ended = new CompletableFuture<>();
+    private final DebeziumEngine<RecordChangeEvent<SourceRecord>> engine;
+    private final Thread thread;
+    private volatile @Nullable Stopwatch watch;
 
-    private DebeziumRun() {}
-
-    /** From the first batch, so that its start and its first queries cost Debezium nothing, until the sink has had enough. */
-    static Duration time(Properties settings, Sink sink) throws Exception {
-        DebeziumRun run = new DebeziumRun();
-        DebeziumEngine<RecordChangeEvent<SourceRecord>> engine = DebeziumEngine.create(
-                        ChangeEventFormat.of(Connect.class))
+    /** Starts it. */
+    DebeziumRun(Properties settings, Sink sink) {
+        engine = DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
                 .using(settings)
                 .using((success, message, error) ->
-                        run.ended.completeExceptionally(new IllegalStateException(message, error)))
-                .notifying((events, committer) -> run.deliver(events, committer, sink))
+                        ended.completeExceptionally(new IllegalStateException(message, error)))
+                .notifying((events, committer) -> deliver(events, committer, sink))
                 .build();
-        Thread thread = new Thread(engine, "debezium");
+        thread = new Thread(engine, "debezium");
         thread.setDaemon(true);
         thread.start();
-        Duration time = Duration.ofNanos(run.ended.get() - run.began);
-        engine.close();
-        thread.join();
+    }
+
+    /** From the first batch, so that its start and its first queries cost Debezium nothing, until the sink has had enough. */
+    static Timing time(Properties settings, Sink sink) throws Exception {
+        DebeziumRun run = new DebeziumRun(settings, sink);
+        Timing time = run.ended.get();
+        run.stop();
         return time;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It only passes the failure on.
+    void onFailure(Consumer<Throwable> listener) {
+        ended.whenComplete((time, failure) -> Optional.ofNullable(failure).ifPresent(listener));
+    }
+
+    void stop() {
+        try {
+            engine.close();
+            thread.join();
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private void deliver(
@@ -53,16 +72,15 @@ final class DebeziumRun {
         }
         List<SourceRecord> records =
                 events.stream().map(RecordChangeEvent::record).toList();
-        if (began == 0) {
-            began = System.nanoTime();
-        }
+        Stopwatch running = watch == null ? new Stopwatch() : watch;
+        watch = running;
         try {
             boolean enough = sink.accept(records);
             // The last offset stands for the whole batch.
             committer.markProcessed(events.get(events.size() - 1));
             committer.markBatchFinished();
             if (enough) {
-                ended.complete(System.nanoTime());
+                ended.complete(running.stop());
             }
         } catch (SQLException e) {
             ended.completeExceptionally(e);

@@ -9,7 +9,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Arrays;
 
 /**
@@ -17,6 +16,7 @@ import java.util.Arrays;
  * than the commit LSN, the operation and the row. It has no commit times, and does not notice a cleanup.
  */
 public final class PlainJdbc {
+    private static final int BATCH = 500;
     private static final int CHANGES_PER_COMMIT = 10_000;
 
     @FunctionalInterface
@@ -26,38 +26,38 @@ public final class PlainJdbc {
 
     private PlainJdbc() {}
 
-    public static Duration toHandler(Source source) throws SQLException {
+    public static Timing toHandler(Source source) throws SQLException {
         return toHandler(source, false);
     }
 
     /** Also has the server send what typed-cdc gives with each change: its position, its update mask and its commit time. */
-    public static Duration toHandlerWithOrigins(Source source) throws SQLException {
+    public static Timing toHandlerWithOrigins(Source source) throws SQLException {
         return toHandler(source, true);
     }
 
-    private static Duration toHandler(Source source, boolean origins) throws SQLException {
+    private static Timing toHandler(Source source, boolean origins) throws SQLException {
         Checksum seen = new Checksum();
         Shape<?> shape = source.workload().shapes().get(0);
-        Duration time;
+        Timing time;
         try (Connection connection = source.dataSource().getConnection()) {
-            long began = System.nanoTime();
+            Stopwatch watch = new Stopwatch();
             read(source, connection, shape, origins, (operation, row, first) -> seen.addChange(operation, row));
-            time = Duration.ofNanos(System.nanoTime() - began);
+            time = watch.stop();
         }
         seen.require(source.backlog().stream());
         return time;
     }
 
     /** Takes one table after the other, which does for a workload that deletes no parent. */
-    public static Duration replicate(Source source, Target.Kind kind) throws SQLException {
-        try (Target target = Target.create(kind, source.workload())) {
-            Duration time;
+    public static Timing replicate(Source source, Target.Kind kind) throws SQLException {
+        try (Target target = Target.create(kind, source)) {
+            Timing time;
             try (Connection connection = source.dataSource().getConnection()) {
-                long began = System.nanoTime();
+                Stopwatch watch = new Stopwatch();
                 for (Shape<?> shape : source.workload().shapes()) {
                     copy(source, connection, shape, target);
                 }
-                time = Duration.ofNanos(System.nanoTime() - began);
+                time = watch.stop();
             }
             target.requireRowsOf(source);
             return time;
@@ -66,14 +66,21 @@ public final class PlainJdbc {
 
     private static <E> void copy(Source source, Connection connection, Shape<E> shape, Target target)
             throws SQLException {
-        try (BatchWriter<E> writer = BatchWriter.upserting(target, shape)) {
+        try (Connection written = target.dataSource().getConnection()) {
+            written.setAutoCommit(false);
+            BatchWriter writer = BatchWriter.upserting(written, target.kind(), shape, BATCH);
+            int[] uncommitted = {0};
             read(source, connection, shape, false, (operation, row, beginsTransaction) -> {
-                if (beginsTransaction && writer.uncommitted() >= CHANGES_PER_COMMIT) {
-                    writer.commit();
+                if (beginsTransaction && uncommitted[0] >= CHANGES_PER_COMMIT) {
+                    writer.flush();
+                    written.commit();
+                    uncommitted[0] = 0;
                 }
-                writer.write(operation, row);
+                writer.write(operation, shape.values().apply(row));
+                uncommitted[0]++;
             });
-            writer.commit();
+            writer.flush();
+            written.commit();
         }
     }
 

@@ -5,32 +5,33 @@ import io.typedcdc.CdcTable;
 import io.typedcdc.Change;
 import io.typedcdc.ChangeHandler;
 import io.typedcdc.StartPoint;
+import io.typedcdc.SyncStatus;
 import io.typedcdc.benchmarks.data.Checksum;
 import io.typedcdc.benchmarks.data.Operation;
 import io.typedcdc.benchmarks.data.Source;
 import io.typedcdc.benchmarks.data.Target;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** {@link CdcSync} with its default settings. */
 public final class TypedCdc {
     private TypedCdc() {}
 
-    public static Duration toHandler(Source source) throws Exception {
+    public static Timing toHandler(Source source) throws Exception {
         Checksum seen = new Checksum();
         try (Target checkpoints = Target.empty(Target.Kind.POSTGRES)) {
-            Duration time = time(handling(source, checkpoints, seen), source.changes());
+            Timing time = time(handling(source, checkpoints, seen), source.changes());
             seen.require(source.backlog().stream());
             return time;
         }
     }
 
-    public static Duration replicate(Source source, Target.Kind kind) throws Exception {
-        return replicate(source, kind, StartPoint.after(source.start()));
+    public static Timing replicate(Source source, Target.Kind kind) throws Exception {
+        return replicate(source, kind, sync -> {});
     }
 
-    public static Duration load(Source source) throws Exception {
-        return replicate(source, Target.Kind.POSTGRES, StartPoint.load());
+    public static Timing load(Source source) throws Exception {
+        return replicate(source, Target.Kind.POSTGRES, sync -> sync.startFrom(StartPoint.load()));
     }
 
     /** A sync that adds every change of the backlog to {@code seen}. */
@@ -48,19 +49,45 @@ public final class TypedCdc {
     }
 
     /** From when the sync has checked its configuration until it has committed so many rows. */
-    public static Duration time(CdcSync.Builder builder, long rows) throws Exception {
-        CompletableFuture<Long> ended = new CompletableFuture<>();
-        builder.onProgress(status -> {
-            status.failure().ifPresent(ended::completeExceptionally);
-            if (status.rowsLoaded() + status.changesApplied() >= rows) {
-                ended.complete(System.nanoTime());
-            }
-        });
+    public static Timing time(CdcSync.Builder builder, long rows) throws Exception {
+        CompletableFuture<Stopwatch> began = new CompletableFuture<>();
+        CompletableFuture<Timing> ended = ending(builder, rows, began);
         try (CdcSync sync = builder.build()) {
             sync.start();
-            long began = System.nanoTime();
-            return Duration.ofNanos(ended.get() - began);
+            began.complete(new Stopwatch());
+            return ended.get();
         }
+    }
+
+    /** Stops the watch when the sync has committed so many rows. */
+    static CompletableFuture<Timing> ending(CdcSync.Builder builder, long rows, CompletableFuture<Stopwatch> began) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        builder.onProgress(status -> {
+            status.failure().ifPresent(done::completeExceptionally);
+            if (status.rowsLoaded() + status.changesApplied() >= rows) {
+                done.complete(true);
+            }
+        });
+        return done.thenCombine(began, (yes, watch) -> watch.stop());
+    }
+
+    /** Has the sync tell when it has committed changes. */
+    public static Arrivals arrivals(CdcSync.Builder builder) {
+        Arrivals arrivals = new Arrivals();
+        builder.onProgress(status -> {
+            status.failure().ifPresent(arrivals::failed);
+            if (status.phase() == SyncStatus.Phase.STREAMING || status.changesApplied() > 0) {
+                arrivals.reached(status.changesApplied());
+            }
+        });
+        return arrivals;
+    }
+
+    public static Running start(CdcSync.Builder builder) {
+        Arrivals arrivals = arrivals(builder);
+        CdcSync sync = builder.build();
+        sync.start();
+        return new Running(arrivals, sync::close);
     }
 
     public static void add(Change<?, ?> change, Checksum seen) {
@@ -73,11 +100,18 @@ public final class TypedCdc {
         }
     }
 
-    private static Duration replicate(Source source, Target.Kind kind, StartPoint start) throws Exception {
-        try (Target target = Target.create(kind, source.workload())) {
-            CdcSync.Builder sync = between(source, target).startFrom(start);
-            source.tables().forEach(sync::replicate);
-            Duration time = time(sync, source.changes());
+    public static CdcSync.Builder replicating(Source source, Target target) {
+        CdcSync.Builder sync = between(source, target);
+        source.tables().forEach(sync::replicate);
+        return sync;
+    }
+
+    public static Timing replicate(Source source, Target.Kind kind, Consumer<CdcSync.Builder> settings)
+            throws Exception {
+        try (Target target = Target.create(kind, source)) {
+            CdcSync.Builder sync = replicating(source, target);
+            settings.accept(sync);
+            Timing time = time(sync, source.changes());
             target.requireRowsOf(source);
             return time;
         }

@@ -1,5 +1,6 @@
 package io.typedcdc.benchmarks.data;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
@@ -20,17 +21,17 @@ public final class AwkwardWorkloads {
 
     /** Pairs of rows swap a unique value, under a check that leaves a tenth as many values free. */
     public static Workload swaps(int rows) {
-        return updating(
-                rows,
-                id -> rows + 1 - id,
-                UNIQUE + "; ALTER TABLE links ADD CHECK (n BETWEEN 1 AND " + (rows + rows / 10) + ")");
+        return updating(rows, id -> rows + 1 - id, UNIQUE + ", ADD CHECK (n BETWEEN 1 AND " + (rows + rows / 10) + ")");
     }
 
     public static Workload hotRowWithForeignKey(int updates) {
-        String constraint = "CREATE TABLE numbers AS SELECT n FROM generate_series(1, " + (updates + 1)
-                + ") n; ALTER TABLE numbers ADD PRIMARY KEY (n);"
-                + " ALTER TABLE links ADD FOREIGN KEY (n) REFERENCES numbers";
-        return hotRow(updates, updates, constraint);
+        return hotRow(
+                updates,
+                updates,
+                List.of(
+                        "CREATE TABLE numbers AS SELECT n FROM generate_series(1, " + (updates + 1) + ") n",
+                        "ALTER TABLE numbers ADD PRIMARY KEY (n)",
+                        "ALTER TABLE links ADD FOREIGN KEY (n) REFERENCES numbers"));
     }
 
     public static Workload hotRowUnderTrigger(int updates, int perTransaction) {
@@ -50,7 +51,7 @@ public final class AwkwardWorkloads {
 
     public static Workload mixedUnderTrigger(int changes) {
         Workload mixed = Workload.hotKeys(changes);
-        return new Workload(mixed.name(), mixed.shapes(), 0, List.of(trigger("sales")), mixed.script());
+        return new Workload(mixed.name(), mixed.shapes(), 0, trigger("sales"), mixed.script());
     }
 
     /** Each row must refer to the next. One transaction inserts them, first to last. */
@@ -75,8 +76,7 @@ public final class AwkwardWorkloads {
 
     /** One transaction gives each table so many values of a megabyte, going round the tables. */
     public static Workload largeValues(int tables, int rows) {
-        List<Shape<Document>> shapes =
-                IntStream.range(0, tables).mapToObj(NumberedTables::documents).toList();
+        List<Shape<Document>> shapes = NumberedTables.documents(tables);
         return new Workload("large values", List.copyOf(shapes), 0, List.of(), backlog -> {
             for (int id = 1; id <= rows; id++) {
                 Document document =
@@ -87,8 +87,7 @@ public final class AwkwardWorkloads {
     }
 
     public static Workload smallTables(int tables) {
-        List<Shape<Customer>> shapes =
-                IntStream.range(0, tables).mapToObj(NumberedTables::customers).toList();
+        List<Shape<Customer>> shapes = NumberedTables.customers(tables);
         return new Workload(
                 "small tables",
                 List.copyOf(shapes),
@@ -100,14 +99,14 @@ public final class AwkwardWorkloads {
     private static Workload updating(int rows, IntUnaryOperator next, String constraint) {
         return overLinks(
                 rows,
-                constraint,
+                List.of(constraint),
                 backlog -> IntStream.rangeClosed(1, rows)
                         .forEach(
                                 id -> backlog.update(Link.SHAPE, new Link(id, id), new Link(id, next.applyAsInt(id)))));
     }
 
-    private static Workload hotRow(int updates, int perTransaction, String constraint) {
-        return overLinks(1, constraint, backlog -> {
+    private static Workload hotRow(int updates, int perTransaction, List<String> constraints) {
+        return overLinks(1, constraints, backlog -> {
             for (int n = 1; n <= updates; n++) {
                 backlog.update(Link.SHAPE, new Link(1, n), new Link(1, n + 1));
                 if (n % perTransaction == 0) {
@@ -118,9 +117,11 @@ public final class AwkwardWorkloads {
     }
 
     /** Begins with a PostgreSQL table in which each row's number is its id. */
-    private static Workload overLinks(int rows, String constraint, Consumer<Backlog> script) {
-        List<String> setUp = List.of(
-                "INSERT INTO links SELECT n, n FROM generate_series(1, " + rows + ") n", constraint, "ANALYZE links");
+    private static Workload overLinks(int rows, List<String> constraints, Consumer<Backlog> script) {
+        List<String> setUp =
+                new ArrayList<>(List.of("INSERT INTO links SELECT n, n FROM generate_series(1, " + rows + ") n"));
+        setUp.addAll(constraints);
+        setUp.add("ANALYZE links");
         return new Workload("links", List.of(Link.SHAPE), 0, setUp, backlog -> {
             IntStream.rangeClosed(1, rows)
                     .forEach(id -> backlog.rows(Link.SHAPE).addRow(new Link(id, id)));
@@ -128,12 +129,14 @@ public final class AwkwardWorkloads {
         });
     }
 
-    private static String trigger(String table) {
-        return """
-                CREATE TABLE audit (what text, id bigint);
+    private static List<String> trigger(String table) {
+        return List.of(
+                "CREATE TABLE audit (what text, id bigint)",
+                """
                 CREATE FUNCTION audit() RETURNS trigger LANGUAGE plpgsql AS $$
-                BEGIN INSERT INTO audit VALUES (TG_OP, COALESCE(NEW.id, OLD.id)); RETURN NULL; END $$;
-                CREATE TRIGGER audited AFTER INSERT OR UPDATE OR DELETE ON %s FOR EACH ROW EXECUTE FUNCTION audit()
-                """.formatted(table);
+                BEGIN INSERT INTO audit VALUES (TG_OP, COALESCE(NEW.id, OLD.id)); RETURN NULL; END $$
+                """,
+                "CREATE TRIGGER audited AFTER INSERT OR UPDATE OR DELETE ON " + table
+                        + " FOR EACH ROW EXECUTE FUNCTION audit()");
     }
 }

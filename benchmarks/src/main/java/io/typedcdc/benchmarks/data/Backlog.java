@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntPredicate;
 
 /**
  * Writes transactions straight into the change tables, as capture would: the fixture's triggers would take most of an
@@ -20,7 +22,7 @@ import java.util.Map;
 public final class Backlog {
     private static final int COMMITS_PER_TICK = 1000;
 
-    private record Table(Copy changes, String mask, Checksum rows) {}
+    private record Table(Copy changes, String mask, Checksum rows, StringBuilder existing) {}
 
     private final Map<String, Table> tables = new HashMap<>();
     private final Checksum stream = new Checksum();
@@ -39,10 +41,8 @@ public final class Backlog {
             Copy changes = new Copy(Source.changeTable(database, shape)
                     + " (__$start_lsn, __$command_id, __$seqval, __$operation, __$update_mask, " + shape.columnList()
                     + ")");
-            BigInteger everyColumn =
-                    BigInteger.ONE.shiftLeft(shape.columns().size()).subtract(BigInteger.ONE);
-            String mask = "0x" + HexFormat.of().formatHex(everyColumn.toByteArray());
-            tables.put(shape.name(), new Table(changes, mask, new Checksum()));
+            String mask = mask(shape.columns().size(), column -> true);
+            tables.put(shape.name(), new Table(changes, mask, new Checksum(), new StringBuilder()));
         }
     }
 
@@ -56,20 +56,37 @@ public final class Backlog {
         return table(shape).rows();
     }
 
+    /** The rows that a target begins with, as the lines of a {@code COPY}. */
+    String existing(Shape<?> shape) {
+        return table(shape).existing().toString();
+    }
+
+    long commits() {
+        return commits;
+    }
+
+    /** A row that is older than the backlog. */
+    <E> void existing(Shape<E> shape, E row) {
+        Copy.appendLine(table(shape).existing(), shape.values().apply(row));
+        table(shape).rows().addRow(row);
+    }
+
     <E> void insert(Shape<E> shape, E row) {
         commands++;
-        write(shape, Operation.INSERT, row);
+        write(shape, Operation.INSERT, row, table(shape).mask());
     }
 
     <E> void update(Shape<E> shape, E before, E after) {
         commands++;
-        write(shape, Operation.BEFORE_UPDATE, before);
-        write(shape, Operation.UPDATE, after);
+        List<?> old = shape.values().apply(before);
+List<?> now = shape.values().apply(after);
+String mask = mask(old.size(), column -> !Objects.equals(old.get(column), now.get(column)));
+write(shape, Operation.BEFORE_UPDATE, before, mask); write(shape, Operation.UPDATE, after, mask);
     }
 
     <E> void delete(Shape<E> shape, E row) {
         commands++;
-        write(shape, Operation.DELETE, row);
+        write(shape, Operation.DELETE, row, table(shape).mask());
     }
 
     void commit() {
@@ -91,10 +108,10 @@ public final class Backlog {
         return firstPosition + commits;
     }
 
-    private <E> void write(Shape<E> shape, Operation operation, E row) {
+    private <E> void write(Shape<E> shape, Operation operation, E row, String mask) {
         Table table = table(shape);
         List<Object> values =
-                new ArrayList<>(List.of(commitLsn(), commands, lsn(commands), operation.code(), table.mask()));
+                new ArrayList<>(List.of(commitLsn(), commands, lsn(commands), operation.code(), mask));
         values.addAll(shape.values().apply(row));
         table.changes().add(values);
         if (operation != Operation.BEFORE_UPDATE) {
@@ -107,7 +124,16 @@ public final class Backlog {
         }
     }
 
-    private Lsn commitLsn() {
+    /** The first column is the lowest bit of the last byte. */
+private static String mask(int columns, IntPredicate changed) {
+  byte[] bytes = new byte[(columns + 7) / 8];
+  for (int column = 0; column < columns; column++) {
+    if (changed.test(column)) { bytes[bytes.length - 1 - column / 8] |= (byte) (1 << (column % 8)); }
+  }
+  return "0x" + HexFormat.of().formatHex(bytes);
+}
+
+private Lsn commitLsn() {
         return lsn(Character.MAX_VALUE);
     }
 

@@ -14,56 +14,51 @@ import org.postgresql.copy.CopyIn;
 
 /** Fills one table through Babelfish's PostgreSQL port. No value may hold a tab, a line break or a backslash. */
 final class Copy {
-    private static final int BUFFER = 1 << 16;
 
     private static final int LARGE = 1 << 20;
 
-    private record Open(Connection connection, CopyIn in) {}
-
     private final String table;
     private final StringBuilder lines = new StringBuilder();
-    private @Nullable Open open;
 
     Copy(String table) {
         this.table = table;
     }
 
-    private Open connect() throws SQLException {
-        Connection connection = Servers.babelfishAsPostgres().getConnection();
-        try (Statement statement = connection.createStatement()) {
-            // Otherwise 0x2A would be read as four characters.
-            statement.execute("SET babelfishpg_tsql.dump_restore = on");
-        }
-        return new Open(
-                connection, connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + table + " FROM STDIN"));
-    }
-
-    void add(List<?> values) {
+    static void appendLine(StringBuilder lines, List<?> values) {
         for (Object value : values) {
             lines.append(text(value)).append('\t');
         }
         lines.setCharAt(lines.length() - 1, '\n');
+    }
+
+    void add(List<?> values) {
+        appendLine(lines, values);
         try {
             if (lines.length() > LARGE) {
-                // Many tables must not each keep a large buffer and a connection.
                 finish();
-            } else if (lines.length() > BUFFER) {
-                send();
             }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
     }
 
+    /** Sends what it has. Many tables must not each keep a connection. */
     void finish() throws SQLException {
-        Open last = send();
-        open = null;
-        lines.trimToSize();
-        try {
-            last.in().endCopy();
-        } finally {
-            last.connection().close();
+        try (Connection connection = Servers.babelfishAsPostgres().getConnection();
+                Statement statement = connection.createStatement()) {
+            // Otherwise 0x2A would be read as four characters.
+            statement.execute("SET babelfishpg_tsql.dump_restore = on");
+            send(connection, table, lines.toString());
         }
+        lines.setLength(0);
+        lines.trimToSize();
+    }
+
+    static void send(Connection connection, String table, String lines) throws SQLException {
+        byte[] bytes = lines.getBytes(UTF_8);
+        CopyIn in = connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + table + " FROM STDIN");
+        in.writeToCopy(bytes, 0, bytes.length);
+        in.endCopy();
     }
 
     private static String text(@Nullable Object value) {
@@ -71,14 +66,5 @@ final class Copy {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
         }
         return value == null ? "\\N" : value.toString();
-    }
-
-    private Open send() throws SQLException {
-        Open now = open == null ? connect() : open;
-        open = now;
-        byte[] bytes = lines.toString().getBytes(UTF_8);
-        lines.setLength(0);
-        now.in().writeToCopy(bytes, 0, bytes.length);
-        return now;
     }
 }

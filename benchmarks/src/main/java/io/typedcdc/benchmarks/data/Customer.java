@@ -9,7 +9,7 @@ import java.util.List;
 @CdcEntity(table = "customers")
 public record Customer(
         @CdcKey int id, @CdcColumn(sqlType = "nvarchar(50)") String name) {
-    static final Shape<Customer> SHAPE = new Shape<>(
+    public static final Shape<Customer> SHAPE = new Shape<>(
             CustomerCdc.TABLE,
             (row, first) -> new Customer(row.getInt(first), row.getString(first + 1)),
             customer -> List.of(customer.id, customer.name));

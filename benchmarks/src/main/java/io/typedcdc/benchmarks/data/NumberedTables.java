@@ -1,89 +1,59 @@
 package io.typedcdc.benchmarks.data;
 
-import io.typedcdc.TableColumn;
-import io.typedcdc.spi.Row;
 import io.typedcdc.spi.RowMapper;
 import io.typedcdc.spi.TableBuilder;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.lang.reflect.Constructor;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** Tables with a key and a text, described as generated code would describe them, in place of hundreds of source files. */
-final class NumberedTables<E, K> implements RowMapper<E, K> {
-    private final Shape<E> model;
-    private final TableColumn<E, K> id;
-    private final TableColumn<E, String> text;
-    private final BiFunction<K, String, E> create;
-    private final Function<E, K> idOf;
-    private final Function<E, String> textOf;
+/** Tables that share one entity's generated code, in place of hundreds of source files. */
+final class NumberedTables {
+    private NumberedTables() {}
 
-    private NumberedTables(
-            Shape<E> model,
-            TableColumn<E, K> id,
-            TableColumn<E, String> text,
-            BiFunction<K, String, E> create,
-            Function<E, K> idOf,
-            Function<E, String> textOf) {
-        this.model = model;
-        this.id = id;
-        this.text = text;
-        this.create = create;
-        this.idOf = idOf;
-        this.textOf = textOf;
+    static List<Shape<Customer>> customers(int count) {
+        return of(Customer.SHAPE, CustomerCdc.class, count);
     }
 
-    static Shape<Customer> customers(int number) {
-        return new NumberedTables<>(
-                        Customer.SHAPE,
-                        CustomerCdc.Columns.ID,
-                        CustomerCdc.Columns.NAME,
-                        Customer::new,
-                        Customer::id,
-                        Customer::name)
-                .shape(number);
+    static List<Shape<Document>> documents(int count) {
+        return of(Document.SHAPE, DocumentCdc.class, count);
     }
 
-    static Shape<Document> documents(int number) {
-        return new NumberedTables<>(
-                        Document.SHAPE,
-                        DocumentCdc.Columns.ID,
-                        DocumentCdc.Columns.BODY,
-                        Document::new,
-                        Document::id,
-                        Document::body)
-                .shape(number);
+    static List<Shape<Sale>> sales(int count) {
+        return of(Sale.SHAPE, SaleCdc.class, count);
     }
 
-    private Shape<E> shape(int number) {
-        String name = model.name() + number;
+    static List<Shape<Shipment>> shipments(int count) {
+        return of(Shipment.SHAPE, ShipmentCdc.class, count);
+    }
+
+    private static <E> List<Shape<E>> of(Shape<E> model, Class<?> generated, int count) {
+        RowMapper<E, ?> mapper = mapper(generated);
+        return IntStream.range(0, count)
+                .mapToObj(number -> named(model.name() + number, model, mapper))
+                .toList();
+    }
+
+    private static <E> Shape<E> named(String name, Shape<E> model, RowMapper<E, ?> mapper) {
         return new Shape<>(
                 new TableBuilder<E>(name, "dbo", name)
                         .columns(model.table().columns())
                         .key(model.table().keyColumns())
                         .captureInstance("dbo_" + name)
                         .allChangesWrapper("dbo", "fn_all_changes_dbo_" + name)
-                        .build(this),
+                        .build(mapper),
                 model.reader(),
                 model.values());
     }
 
-    @Override
-    public E read(Row<E> row) {
-        return create.apply(readKey(row), row.require(text));
-    }
-
-    @Override
-    public K readKey(Row<E> row) {
-        return row.require(id);
-    }
-
-    @Override
-    public void write(E entity, Row<E> row) {
-        writeKey(idOf.apply(entity), row);
-        row.set(text, textOf.apply(entity));
-    }
-
-    @Override
-    public void writeKey(K key, Row<E> row) {
-        row.set(id, key);
+    @SuppressWarnings("unchecked") // Each caller above names an entity and its own generated class.
+    private static <E> RowMapper<E, ?> mapper(Class<?> generated) {
+        try {
+            Constructor<?> constructor =
+                    Class.forName(generated.getName() + "$Mapper").getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return (RowMapper<E, ?>) constructor.newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(generated + " has no mapper", e);
+        }
     }
 }

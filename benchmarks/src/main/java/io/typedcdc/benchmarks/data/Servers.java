@@ -15,11 +15,15 @@ public final class Servers {
         return postgres(babelfishUrl());
     }
 
-    /** Babelfish's own PostgreSQL, unless another is named. */
     public static PGSimpleDataSource postgresTarget() {
+ return postgres(postgresTargetUrl());
+}
+
+/** Babelfish's own PostgreSQL, unless another is named. */
+static String postgresTargetUrl() {
         String url = System.getProperty("cdc.test.postgresTarget", "");
-        return postgres(url.isEmpty() ? babelfishUrl() : url);
-    }
+        return url.isEmpty() ? babelfishUrl() : url;
+}
 
     public static void execute(DataSource database, String sql) throws SQLException {
         try (Connection connection = database.getConnection();

@@ -26,18 +26,16 @@ public final class Source implements AutoCloseable {
 
     public Source(Workload workload) throws SQLException {
         this.workload = workload;
-        for (Shape<?> shape : workload.shapes()) {
-            database.execute(Shape.createTable(shape.table(), UnaryOperator.identity()));
-            CdcSetup.install(database.dataSource(), shape.table());
-            tables.add(shape.table());
-        }
+        workload.shapes().forEach(shape -> tables.add(shape.table()));
+        NumberedTables.customers(workload.idleTables()).forEach(shape -> tables.add(shape.table()));
+        // Only the first needs wrappers, which are slow to make.
+        database.execute(Shape.createTable(tables.get(0), UnaryOperator.identity()));
+        CdcSetup.install(database.dataSource(), tables.get(0));
         StringBuilder script = new StringBuilder();
-        for (int number = 0; number < workload.idleTables(); number++) {
-            CdcTable<?, ?> table = NumberedTables.customers(number).table();
+        for (CdcTable<?, ?> table : tables.subList(1, tables.size())) {
             script.append(Shape.createTable(table, UnaryOperator.identity()))
                     .append("; EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @role_name = NULL,")
                     .append(" @source_name = N'" + table.name() + "'\nGO\n");
-            tables.add(table);
         }
         database.execute(script.toString());
         // Makes the last commit before the backlog one that no table began with.

@@ -11,7 +11,7 @@ import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** A database or schema with a workload's empty tables, for one run. */
+/** A database or schema with a workload's tables, for one run. */
 public final class Target implements AutoCloseable {
     /** The engines that a target can be on. */
     public enum Kind {
@@ -35,11 +35,19 @@ public final class Target implements AutoCloseable {
         this.removal = removal;
     }
 
-    public static Target create(Kind kind, Workload workload) throws SQLException {
+    public static Target create(Kind kind, Source source) throws SQLException {
+        Workload workload = source.workload();
         Target target = empty(kind);
         UnaryOperator<String> type = kind == Kind.BABELFISH ? UnaryOperator.identity() : Target::standardType;
         for (Shape<?> shape : workload.shapes()) {
             Servers.execute(target.dataSource, Shape.createTable(shape.table(), type));
+            String existing = source.backlog().existing(shape);
+            if (!existing.isEmpty()) {
+                try (Connection connection = target.dataSource.getConnection()) {
+                    Copy.send(connection, shape.name(), existing);
+                }
+                Servers.execute(target.dataSource, "VACUUM ANALYZE " + shape.name());
+            }
         }
         for (String constraint : workload.targetConstraints()) {
             Servers.execute(target.dataSource, constraint);
@@ -71,6 +79,12 @@ public final class Target implements AutoCloseable {
     public Kind kind() {
         return kind;
     }
+
+    /** Of a PostgreSQL target. */
+    public String jdbcUrl() throws SQLException {
+  String server = Servers.postgresTargetUrl();
+  return server + (server.contains("?") ? "&" : "?") + "currentSchema=" + dataSource.unwrap(PGSimpleDataSource.class).getCurrentSchema();
+}
 
     public DataSource dataSource() {
         return dataSource;
