@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CdcSync implements AutoCloseable {
     private static final int DIFFERENCES_LISTED = 1000;
+    private static final int MOST_LOAD_CONNECTIONS = 32;
 
     private final SyncConfig config;
     private final Supervisor supervisor;
@@ -139,6 +140,7 @@ public final class CdcSync implements AutoCloseable {
         private StartPoint startPoint = StartPoint.load();
         private boolean createMissingTables;
         private int windowSize = 10_000;
+        private int loadConnections = 1;
         private Duration pollInterval = Duration.ofSeconds(1);
         private Duration timeout = Duration.ofMinutes(5);
         private Duration takeoverAfter = Duration.ofSeconds(15);
@@ -215,6 +217,18 @@ public final class CdcSync implements AutoCloseable {
             return this;
         }
 
+        /**
+         * How many connections to the source a load may read through, across tables and within one; 1 by default. Each takes up to
+         * 16 MB of memory. It pays where one connection is what limits a load, as across a long distance.
+         */
+        public Builder loadConnections(int connections) {
+            require(
+                    connections > 0 && connections <= MOST_LOAD_CONNECTIONS,
+                    "needs from 1 to " + MOST_LOAD_CONNECTIONS + " load connections");
+            loadConnections = connections;
+            return this;
+        }
+
         /** How often an idle source is polled; 1 second by default. A busy one is polled sooner. */
         public Builder pollInterval(Duration interval) {
             pollInterval = positive(required(interval, "interval"), "poll interval");
@@ -277,6 +291,7 @@ public final class CdcSync implements AutoCloseable {
                             new Progress.Listeners(List.copyOf(listeners), List.copyOf(commitListeners)),
                             startPoint,
                             windowSize,
+                            loadConnections,
                             pollInterval,
                             takeoverAfter,
                             retention),

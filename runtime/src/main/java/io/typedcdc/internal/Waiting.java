@@ -1,8 +1,12 @@
 package io.typedcdc.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 
 /** Waits for something that can only be asked about. */
@@ -20,6 +24,20 @@ public final class Waiting {
             sleep(left.compareTo(delay) < 0 ? left : delay);
         }
         return true;
+    }
+
+    /** Throws what the work threw. */
+    public static <T> T forResult(Future<T> work) {
+        try {
+            return work.get();
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) requireNonNull(e.getCause());
+        }
     }
 
     public static void sleep(Duration duration) {

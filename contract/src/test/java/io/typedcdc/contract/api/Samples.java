@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
@@ -73,6 +74,7 @@ final class Samples {
                 Lsn.parse("0x01"),
                 Duration.ofSeconds(1),
                 new Throwable(),
+                OptionalLong.empty(),
                 Instant.EPOCH,
                 ZoneOffset.UTC,
                 LocalDateTime.of(2025, 1, 1, 0, 0));

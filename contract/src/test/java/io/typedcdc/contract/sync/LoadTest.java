@@ -139,7 +139,7 @@ class LoadTest extends SyncCase {
         AtomicInteger chunks = new AtomicInteger();
         DataSource crashing = Tap.once(
                 source.dataSource(),
-                call -> call.isAboutToExecute("t.[b] = ? AND") && chunks.incrementAndGet() == 3,
+                call -> call.isAboutToExecute("t.[b] = ? AND t.[a] > ?") && chunks.incrementAndGet() == 3,
                 () -> {
                     throw new SQLException("crash");
                 });

@@ -91,9 +91,12 @@ public final class ReplicaWriter {
         upsertsAlwaysWait = true;
     }
 
-    /** Writes rows that neither the table nor the work table has. */
-    public void load(List<Write> rows) {
-        if (mode == Mode.DEFERRED) {
+    /** @param mayExist false if neither the table nor the work table has any of the rows */
+    public void load(List<Write> rows, boolean mayExist) {
+        if (mayExist) {
+            rows.forEach(this::add);
+            flush();
+        } else if (mode == Mode.DEFERRED) {
             work.insert(rows);
         } else {
             table.insert(rows);

@@ -3,7 +3,6 @@ package io.typedcdc.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.typedcdc.Lsn;
-import io.typedcdc.SyncResult;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.MergedFeed;
@@ -20,12 +19,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the changes up to a poll's head to the destinations that are streaming, a window to a commit. */
+/** Applies changes that a poll has found to some destinations, a window to a commit. */
 final class CatchUp implements Task {
+    /**
+     * Some destinations, and how far they are to go.
+     *
+     * @param timeIsUp whether to leave the rest for later
+     */
+    record Lane(Map<Destination, String> ids, HeldReplicas held, Poll.Commit end, BooleanSupplier timeIsUp) {}
+
     /** A destination, and which changes are for it. */
     private record Receiver(
             Destination destination, Lsn after, @Nullable Overlap overlap) {}
@@ -36,7 +43,8 @@ final class CatchUp implements Task {
     private final Poll poll;
     private final Poll.Commit head;
     private final int windowSize;
-    private final Map<Destination, String> streaming = new LinkedHashMap<>();
+    private final Map<Destination, String> streaming;
+    private final BooleanSupplier timeIsUp;
     private final Map<CapturedTable<?, ?>, List<Receiver>> receivers = new HashMap<>();
 
     /** The destinations that have yet to get past an overlap, by the id of their state. */
@@ -45,24 +53,15 @@ final class CatchUp implements Task {
     private final MergedFeed feed;
     private boolean done;
 
-    CatchUp(
-            Source source,
-            Destinations destinations,
-            Map<Destination, String> ids,
-            Checkpoint checkpoint,
-            Poll poll,
-            int windowSize) {
+    CatchUp(Source source, Destinations destinations, Lane lane, Checkpoint checkpoint, Poll poll, int windowSize) {
         this.source = source;
         this.destinations = destinations;
-        this.held = new HeldReplicas(destinations, ids, checkpoint);
+        this.held = lane.held();
         this.poll = poll;
-        this.head = requireNonNull(poll.head());
+        this.head = lane.end();
         this.windowSize = windowSize;
-        ids.forEach((destination, id) -> {
-            if (!checkpoint.stateOf(id).isLoading()) {
-                streaming.put(destination, id);
-            }
-        });
+        this.streaming = lane.ids();
+        this.timeIsUp = lane.timeIsUp();
         Map<CapturedTable<?, ?>, Lsn> processed = new LinkedHashMap<>();
         streaming.forEach((destination, id) -> {
             if (checkpoint.stateOf(id).overlap() != null) {
@@ -90,11 +89,9 @@ final class CatchUp implements Task {
         return done;
     }
 
-    SyncResult.Outcome outcome() {
-        if (held.wasRefused()) {
-            return SyncResult.Outcome.LOAD_SETTLING;
-        }
-        return poll.isCaptureStalled() ? SyncResult.Outcome.CAPTURE_STALLED : SyncResult.Outcome.CAUGHT_UP;
+    /** Whether constraints kept held rows from showing. */
+    boolean wasRefused() {
+        return held.wasRefused();
     }
 
     @Override
@@ -122,14 +119,14 @@ final class CatchUp implements Task {
             deliver(commit, tally);
             first = feed.peek();
             end = first == null ? head : commit;
-            if (destinations.needCommit()) {
+            if (destinations.needCommit() || timeIsUp.getAsBoolean()) {
                 break;
             }
         }
-        done = first == null;
+        done = first == null || timeIsUp.getAsBoolean();
         destinations.flush();
         at = held.showExact(endOverlaps(at, end), end.lsn()).advance(streaming.values(), Bookmark.of(end));
-        return done ? beginReloads(held.offer(at, end.lsn())) : at;
+        return first == null && head.equals(poll.head()) ? beginReloads(held.offer(at, end.lsn())) : at;
     }
 
     private void address(Checkpoint at) {
@@ -187,6 +184,7 @@ final class CatchUp implements Task {
     /** Handlers that are to be loaded again have now had all that was unread. */
     private Checkpoint beginReloads(Checkpoint at) {
         return at.with(
-                streaming.values(), state -> state.reloadRequested() ? state.loadingFrom(Bookmark.of(head)) : state);
+                streaming.values(),
+                state -> state.reloadRequested() && !state.isLoading() ? state.loadingFrom(Bookmark.of(head)) : state);
     }
 }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -95,17 +96,22 @@ public record Checkpoint(
         return changed == null ? this : withStates(changed);
     }
 
-    /** Brings streaming destinations up to {@code end}. Every destination that is in step must be among them. */
+    /** Brings these destinations up to {@code end}. The others stay where they are, in step or not. */
     Checkpoint advance(Collection<String> ids, Bookmark end) {
         Bookmark shared = position.isBefore(end) ? end : position;
-        return new Checkpoint(revision, shared, lease, states, requests, redo).with(ids, state -> {
-            Bookmark own = state.position();
-            if (own == null) {
-                return state;
-            }
-            Bookmark reached = own.isBefore(end) ? end : own;
-            return state.at(reached.lsn().equals(shared.lsn()) ? null : reached);
+        Set<String> moving = Set.copyOf(ids);
+        Map<String, DestinationState> changed = new HashMap<>();
+        states.forEach((id, state) -> {
+            Bookmark own = positionOf(id);
+            Bookmark reached = moving.contains(id) && own.isBefore(end) ? end : own;
+            DestinationState next = state.at(state.isInStep(reached, shared) ? null : reached);
+            changed.put(
+                    id,
+                    !reached.equals(own) && state.phase() instanceof DestinationState.Loading loading
+                            ? next.in(new DestinationState.Loading(loading.place(), loading.rows(), true))
+                            : next);
         });
+        return new Checkpoint(revision, shared, lease, changed.equals(states) ? states : changed, requests, redo);
     }
 
     public Checkpoint withStates(Map<String, DestinationState> newStates) {

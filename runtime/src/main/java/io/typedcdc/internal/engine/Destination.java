@@ -11,8 +11,17 @@ public interface Destination {
 
     CapturedTable<?, ?> source();
 
-    /** Takes a chunk of a load that began after the commit {@code began}. */
-    void load(Poll.Commit began, List<RawChange<?, ?>> rows);
+    /**
+     * Takes a chunk of a load that began after the commit {@code began}.
+     *
+     * @param followed whether it has had changes during the load, and so may have some of the rows already
+     */
+    void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed);
+
+    /** Whether it gets each source transaction whole, together with all others that say so. */
+    default boolean takesWholeTransactions() {
+        return false;
+    }
 
     /** Takes a change; {@code reprocessing} if it may have had its effect already. */
     void accept(RawChange<?, ?> change, boolean reprocessing);

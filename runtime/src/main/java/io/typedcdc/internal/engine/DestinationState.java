@@ -1,7 +1,10 @@
 package io.typedcdc.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Overlap;
+import io.typedcdc.internal.source.TableScan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +27,19 @@ public record DestinationState(
     /** Whether it takes rows or changes. */
     public sealed interface Phase {}
 
-    /** It goes on after the last key loaded, which is empty at the start. */
-    public record Loading(List<String> lastKey) implements Phase {
-        static final Loading FROM_THE_START = new Loading(List.of());
+    /**
+     * It goes on from the place that its scan has reached.
+     *
+     * @param rows how many have been loaded
+     * @param followed whether it has also had changes, and so may have rows beyond that place
+     */
+    public record Loading(TableScan.Place place, long rows, boolean followed) implements Phase {
+        static final Loading FROM_THE_START = new Loading(TableScan.Place.START, 0, false);
+
+        /** For a load of which only the last key is known. */
+        public static Loading after(List<String> lastKey) {
+            return new Loading(new TableScan.Place(lastKey, List.of()), 0, false);
+        }
     }
 
     /** The overlap has the changes whose effect it may have already, and is null once it is past them. */
@@ -55,6 +68,11 @@ public record DestinationState(
         return phase.equals(Streaming.EXACT);
     }
 
+    /** Whether at the position {@code own} it can share the checkpoint's. */
+    boolean isInStep(Bookmark own, Bookmark shared) {
+        return !absent && !isLoading() && own.lsn().equals(shared.lsn());
+    }
+
     boolean isReplacing() {
         return holding != null && holding.replacing();
     }
@@ -69,6 +87,11 @@ public record DestinationState(
 
     DestinationState holding(@Nullable Holding newHolding) {
         return new DestinationState(identity, position, phase, newHolding, reloadRequested, absent);
+    }
+
+    /** Its held rows have been shown. Unless they were exact, the writes that follow are held too. */
+    DestinationState shown(boolean exact) {
+        return holding(exact ? null : new Holding(requireNonNull(holding).workTable(), false));
     }
 
     DestinationState withReloadRequested() {

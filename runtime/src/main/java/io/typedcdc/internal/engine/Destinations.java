@@ -40,4 +40,7 @@ public interface Destinations {
      * @param exact whether the rows are one state of the source, so that a refusal is an error
      */
     boolean show(List<TableCopy> linked, List<TableCopy> replacing, Lsn asOf, boolean exact);
+
+    /** Begins to {@link #show} on another connection. Until that has ended, the replicas must get nothing. */
+    Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Lsn asOf, boolean exact);
 }

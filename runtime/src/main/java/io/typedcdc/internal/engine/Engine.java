@@ -13,20 +13,19 @@ import io.typedcdc.internal.source.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One instance of a sync. A run is a series of steps: it looks at the checkpoint and the source, gives each destination a
- * state, loads those that need it, and applies what has been captured. One thread at a time may use it.
+ * state, and does a {@link Round}, until nothing is left to load or to apply. One thread at a time may use it.
  */
 public final class Engine {
     private static final int POLL_ATTEMPTS = 3;
 
     /** The window size is in changes, or loaded rows, to a commit. */
-    public record Settings(String name, Start start, int windowSize) {}
+    public record Settings(String name, Start start, int windowSize, int loadConnections) {}
 
     private final Settings settings;
     private final Source source;
@@ -34,10 +33,12 @@ public final class Engine {
     private final OwnRequests ownRequests;
     private final Progress progress;
     private final Clock clock;
+    private final Parts parts;
+    private final Loads loads;
     private Checkpoint checkpoint = Checkpoint.none(List.of());
     private @Nullable Plan plan;
     private Map<Destination, String> ids = Map.of();
-    private @Nullable Task task;
+    private @Nullable Round round;
 
     /** Whether the plan was made before this run. */
     private boolean planIsOlder;
@@ -53,6 +54,13 @@ public final class Engine {
         this.ownRequests = ownRequests;
         this.progress = progress;
         this.clock = clock;
+        this.parts = new Parts(settings, source, progress, clock);
+        this.loads = new Loads(parts);
+    }
+
+    /** Says whether somebody waits for each change from now on, so that no long piece of work may hold the others up. */
+    public void setStarted(boolean started) {
+        loads.setStarted(started);
     }
 
     /** Checks the configuration against both databases. */
@@ -72,7 +80,7 @@ public final class Engine {
     public Optional<SyncResult.Outcome> step(Lease lease) {
         return disconnectOnFailure(() -> {
             Optional<SyncResult.Outcome> outcome =
-                    task != null ? unlessStale(() -> work(requireNonNull(task), lease)) : look(lease);
+                    round != null ? unlessStale(() -> work(requireNonNull(round), lease)) : look(lease);
             takesRequests |= outcome.isPresent();
             planIsOlder |= outcome.isPresent();
             return outcome;
@@ -89,13 +97,16 @@ public final class Engine {
 
     /** Breaks off the step that another thread is taking. */
     public void abort() {
+        loads.swaps().abort();
         source.abort();
         sink.abort();
     }
 
     /** Gives the connections back, and forgets all that was read through them. */
     public void disconnect() {
-        task = null;
+        round = null;
+        loads.swaps().cancel();
+        loads.end();
         plan = null;
         takesRequests = true;
         source.close();
@@ -130,26 +141,33 @@ public final class Engine {
     }
 
     private Optional<SyncResult.Outcome> look(Lease lease) {
+        long began = clock.now();
         read(lease);
         if (!lease.isAvailable(checkpoint.lease())) {
+            loads.swaps().cancel();
+            loads.end();
             if (ownRequests.open().isEmpty()) {
-                progress.at(checkpoint.position());
                 // The instance that works may be a version that lacks some of these destinations.
-                checkpoint
-                        .appliedTo(Matching.of(List.copyOf(ids.keySet()), checkpoint)
-                                .values())
-                        .ifPresent(progress::applied);
+                Map<Destination, String> found = Matching.of(List.copyOf(ids.keySet()), checkpoint);
+                progress.at(found, checkpoint);
+                checkpoint.appliedTo(found.values()).ifPresent(progress::applied);
                 return Optional.of(SyncResult.Outcome.STANDING_BY);
             }
             sink.seize(lease.renew(checkpoint.lease()));
             return Optional.empty();
         }
+        Optional<Checkpoint> swapped =
+                loads.swaps().commitIfReady(checkpoint, next -> next.withLease(lease.renew(next.lease())));
+        if (swapped.isPresent()) {
+            checkpoint = swapped.get();
+            return Optional.empty();
+        }
         Poll poll = poll();
         // Another instance may have taken the lease while this one was planning.
-        return lease.isAvailable(checkpoint.lease()) ? unlessStale(() -> begin(poll, lease)) : Optional.empty();
+        return lease.isAvailable(checkpoint.lease()) ? unlessStale(() -> begin(poll, lease, began)) : Optional.empty();
     }
 
-    private Optional<SyncResult.Outcome> begin(Poll poll, Lease lease) {
+    private Optional<SyncResult.Outcome> begin(Poll poll, Lease lease, long began) {
         Destinations destinations = requireNonNull(plan).destinations();
         Gaps gaps = new Gaps(poll, source.timeline());
         if (gaps.lagsBehind(checkpoint.position())
@@ -174,13 +192,14 @@ public final class Engine {
         destinations.linked().stream()
                 .flatMap(List::stream)
                 .forEach(copy -> copy.holdBack(stateOf(copy).holding() != null));
-        // Handlers catch up before they are loaded again, and can then share a replica's scan.
-        boolean loads = anyState(DestinationState::isLoading) && !anyState(DestinationState::reloadRequested);
-        progress.entered(loads ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
-        task = loads
-                ? new Load(source, ids, checkpoint, poll, settings.windowSize())
-                : new CatchUp(source, destinations, ids, checkpoint, poll, settings.windowSize());
-        return work(task, lease);
+        boolean loading = ids.values().stream().map(checkpoint::stateOf).anyMatch(DestinationState::isLoading)
+                || loads.swaps().arePending(destinations, ids, checkpoint);
+        progress.entered(loading ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
+        if (loading && loads.areUnderWay()) {
+            progress.report();
+        }
+        round = new Round(parts, loads, destinations, ids, poll, began);
+        return work(round, lease);
     }
 
     private void read(Lease lease) {
@@ -213,7 +232,7 @@ public final class Engine {
             Plan current = plan == null || plan.isOutdated() || attempt > 1 ? replan() : plan;
             ids = current.idsIn(checkpoint);
             Bookmark earliest = checkpoint.earliest(ids.values());
-            progress.at(earliest);
+            progress.at(ids, checkpoint);
             Optional<Poll> poll = source.poll(current.tables(), earliest.lsn(), attempt >= POLL_ATTEMPTS);
             if (poll.isPresent()) {
                 progress.polled(poll.get());
@@ -250,6 +269,7 @@ public final class Engine {
                 start,
                 settings.start().loads(),
                 checkpoint.redo() ? source.timeline().overlapEndingNow() : null);
+        loads.swaps().cancelUnlessFor(next);
         boolean changed = !next.equals(checkpoint);
         if (changed) {
             List<TableCopy> stale = reconciliation.withStaleRows(next);
@@ -272,24 +292,24 @@ public final class Engine {
         return changed;
     }
 
-    private Optional<SyncResult.Outcome> work(Task current, Lease lease) {
-        if (!current.isDone()) {
+    private Optional<SyncResult.Outcome> work(Round current, Lease lease) {
+        Task task = current.task(checkpoint);
+        if (task != null) {
             Tally tally = new Tally(progress, clock);
-            commit(lease, current.next(checkpoint, tally));
+            commit(lease, task.next(checkpoint, tally));
             progress.advanced(tally.summary());
         }
-        if (!current.isDone()) {
+        if (current.task(checkpoint) != null) {
             return Optional.empty();
         }
-        task = null;
-        if (!(current instanceof CatchUp caughtUp) || anyState(DestinationState::isLoading)) {
-            return Optional.empty();
-        }
-        if (caughtUp.outcome() != SyncResult.Outcome.LOAD_SETTLING
-                && ownRequests.open().isEmpty()) {
-            progress.applied(checkpoint.earliest(ids.values()).lsn());
-        }
-        return end(caughtUp.outcome(), lease);
+        round = null;
+        return current.outcome(checkpoint).flatMap(outcome -> {
+            if (outcome != SyncResult.Outcome.LOAD_SETTLING
+                    && ownRequests.open().isEmpty()) {
+                progress.applied(checkpoint.earliest(ids.values()).lsn());
+            }
+            return end(outcome, lease);
+        });
     }
 
     /** Shows instances that stand by that this one is alive, if no commit has done so lately. */
@@ -306,11 +326,7 @@ public final class Engine {
             progress.requireOpen();
             return next.withLease(lease.renew(next.lease()));
         });
-        progress.at(checkpoint.earliest(ids.values()));
-    }
-
-    private boolean anyState(Predicate<DestinationState> condition) {
-        return ids.values().stream().map(checkpoint::stateOf).anyMatch(condition);
+        progress.at(ids, checkpoint);
     }
 
     private DestinationState stateOf(Destination destination) {

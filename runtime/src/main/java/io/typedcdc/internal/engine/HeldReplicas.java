@@ -7,29 +7,51 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Decides when the rows that replicas hold back may show. Those that refer to each other show theirs together. */
 final class HeldReplicas {
-    private record Group(List<TableCopy> copies, List<String> ids) {}
+    record Group(List<TableCopy> copies, List<String> ids) {
+        List<TableCopy> replacing(Checkpoint at) {
+            return IntStream.range(0, ids.size())
+                    .filter(i -> at.stateOf(ids.get(i)).isReplacing())
+                    .mapToObj(copies::get)
+                    .toList();
+        }
+    }
 
     private final Destinations destinations;
 
-    /** Those that hold rows back, and are not still loading. */
-    private final List<Group> groups = new ArrayList<>();
+    private final List<Group> groups;
 
     private boolean refused;
 
-    HeldReplicas(Destinations destinations, Map<Destination, String> ids, Checkpoint checkpoint) {
+    /** @param leftOut whether somebody else shows the rows of the replicas with these ids */
+    HeldReplicas(
+            Destinations destinations,
+            Map<Destination, String> ids,
+            Checkpoint checkpoint,
+            Predicate<List<String>> leftOut) {
         this.destinations = destinations;
-        for (List<TableCopy> linked : destinations.linked()) {
-            List<String> own =
-                    linked.stream().map(copy -> requireNonNull(ids.get(copy))).toList();
-            if (checkpoint.stateOf(own.get(0)).holding() != null
-                    && own.stream().map(checkpoint::stateOf).noneMatch(DestinationState::isLoading)) {
-                groups.add(new Group(linked, own));
-            }
-        }
+        this.groups = groups(destinations, ids, checkpoint)
+                .filter(group -> !leftOut.test(group.ids()))
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** Those among {@code ids} that hold rows back, and are not still loading. */
+    static Stream<Group> groups(Destinations destinations, Map<Destination, String> ids, Checkpoint at) {
+        return destinations.linked().stream()
+                .filter(ids.keySet()::containsAll)
+                .map(linked -> new Group(
+                        linked,
+                        linked.stream()
+                                .map(copy -> requireNonNull(ids.get(copy)))
+                                .toList()))
+                .filter(group -> at.stateOf(group.ids().get(0)).holding() != null
+                        && group.ids().stream().map(at::stateOf).noneMatch(DestinationState::isLoading));
     }
 
     boolean isEmpty() {
@@ -38,7 +60,7 @@ final class HeldReplicas {
 
     boolean hasRows(Checkpoint at) {
         return groups.stream()
-                .anyMatch(group -> !replacing(group, at).isEmpty()
+                .anyMatch(group -> !group.replacing(at).isEmpty()
                         || group.copies().stream().anyMatch(TableCopy::hasHeldRows));
     }
 
@@ -55,9 +77,9 @@ final class HeldReplicas {
                     .allMatch(id ->
                             at.stateOf(id).isExact() && !at.positionOf(id).lsn().isAfter(reached))) {
                 destinations.flush();
-                destinations.show(group.copies(), replacing(group, at), reached, true);
+                destinations.show(group.copies(), group.replacing(at), reached, true);
                 group.copies().forEach(copy -> copy.holdBack(false));
-                result = result.with(group.ids(), state -> state.holding(null));
+                result = result.with(group.ids(), state -> state.shown(true));
                 each.remove();
             }
         }
@@ -71,22 +93,12 @@ final class HeldReplicas {
     Checkpoint offer(Checkpoint at, Lsn reached) {
         Checkpoint result = at;
         for (Group group : groups) {
-            if (destinations.show(group.copies(), replacing(group, at), reached, false)) {
-                result = result.with(
-                        group.ids(),
-                        state -> state.holding(new DestinationState.Holding(
-                                requireNonNull(state.holding()).workTable(), false)));
+            if (destinations.show(group.copies(), group.replacing(at), reached, false)) {
+                result = result.with(group.ids(), state -> state.shown(false));
             } else {
                 refused = true;
             }
         }
         return result;
-    }
-
-    private static List<TableCopy> replacing(Group group, Checkpoint at) {
-        return IntStream.range(0, group.ids().size())
-                .filter(i -> at.stateOf(group.ids().get(i)).isReplacing())
-                .mapToObj(group.copies()::get)
-                .toList();
     }
 }

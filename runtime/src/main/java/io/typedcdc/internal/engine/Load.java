@@ -6,116 +6,224 @@ import io.typedcdc.CdcException;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
+import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
-import io.typedcdc.internal.source.Source;
+import io.typedcdc.internal.source.Scans;
 import io.typedcdc.internal.source.TableScan;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Copies the tables of the destinations that are loading, a chunk to a commit. */
-final class Load implements Task {
-    private final Source source;
+/** Copies the tables of the destinations that are loading, a chunk to a commit. It lasts from one poll to the next. */
+final class Load {
+    /** Handlers can be slow, so beside other destinations their chunks begin this small and grow as far as their time allows. */
+    private static final int FEWEST_ROWS = 50;
+
+    private static final Duration CHUNK_TIME = Duration.ofMillis(250);
+
+    /** Destinations that have got equally far with one table, and so share a scan of it. */
+    private static final class Scan {
+        final List<Destination> sharing;
+        final boolean paced;
+        volatile int mostRows;
+
+        Scan(List<Destination> sharing, boolean paced) {
+            this.sharing = sharing;
+            this.paced = paced;
+            this.mostRows = paced ? FEWEST_ROWS : Integer.MAX_VALUE;
+        }
+
+        CapturedTable<?, ?> table() {
+            return sharing.get(0).source();
+        }
+    }
+
+    private final Parts parts;
     private final Map<Destination, String> ids;
-    private final int chunkRows;
-    private final LocalDateTime now;
-
-    /** Destinations that have got equally far with one table share a scan of it. */
-    private final Queue<List<Destination>> waiting;
-
+    private final Queue<Scan> waiting = new ArrayDeque<>();
+    private final Scans scans;
     private final Map<Lsn, Poll.Commit> beginnings = new HashMap<>();
-    private @Nullable Iterator<TableScan.Chunk> scan;
+
+    /** The states as this left them. */
+    private final Map<Destination, DestinationState> left;
+
+    private LocalDateTime readAt;
     private @Nullable CdcException hiddenRows;
 
-    Load(Source source, Map<Destination, String> ids, Checkpoint checkpoint, Poll poll, int chunkRows) {
-        this.source = source;
+    Load(Parts parts, Map<Destination, String> ids, Checkpoint checkpoint, Poll poll, boolean started) {
+        this.parts = parts;
         this.ids = ids;
-        this.chunkRows = chunkRows;
-        this.now = poll.now();
+        this.readAt = poll.now();
+        this.left = loading(ids, checkpoint);
         Map<List<Object>, List<Destination>> byScan = new LinkedHashMap<>();
-        ids.forEach((destination, id) -> {
-            if (checkpoint.stateOf(id).phase() instanceof DestinationState.Loading loading) {
-                byScan.computeIfAbsent(List.of(destination.source(), loading), it -> new ArrayList<>())
-                        .add(destination);
-                beginnings.computeIfAbsent(checkpoint.positionOf(id).lsn(), lsn -> commitAt(checkpoint.positionOf(id)));
-            }
+        left.forEach((destination, state) -> {
+            byScan.computeIfAbsent(
+                            List.of(destination.source(), loadingOf(destination).place()), it -> new ArrayList<>())
+                    .add(destination);
+            Bookmark position = checkpoint.positionOf(idOf(destination));
+            beginnings.computeIfAbsent(position.lsn(), lsn -> commitAt(position));
         });
-        this.waiting = new ArrayDeque<>(byScan.values());
+
+        List<Scans.Request> requests = new ArrayList<>();
+        for (List<Destination> sharing : byScan.values()) {
+            boolean paced =
+                    started && sharing.size() < ids.size() && !sharing.stream().allMatch(TableCopy.class::isInstance);
+            Scan scan = new Scan(sharing, paced);
+            waiting.add(scan);
+            requests.add(
+                    new Scans.Request(scan.table(), loadingOf(sharing.get(0)).place(), () -> scan.mostRows));
+        }
+        List<CapturedTable<?, ?>> tables = waiting.stream()
+                .<CapturedTable<?, ?>>map(Scan::table)
+                .distinct()
+                .toList();
+        parts.progress().tables().expect(tables, parts.source().rowCounts(tables));
+        this.scans = parts.source()
+                .scan(
+                        requests,
+                        parts.settings().windowSize(),
+                        parts.settings().loadConnections(),
+                        requireNonNull(poll.head()));
     }
 
-    @Override
-    public boolean isDone() {
-        return waiting.isEmpty();
+    /**
+     * Whether the chunks that it has read ahead are still good. Those of a replica that has had changes meanwhile are not: they
+     * would overwrite newer rows.
+     */
+    boolean goesOnFrom(Map<Destination, String> present, Checkpoint checkpoint) {
+        return left.equals(loading(present, checkpoint));
     }
 
-    @Override
-    public Supplier<Checkpoint> next(Checkpoint from, Tally tally) {
-        if (hiddenRows != null) {
-            throw hiddenRows;
-        }
-        List<Destination> sharing = waiting.element();
-        List<String> sharingIds = sharing.stream().map(this::idOf).toList();
-        CapturedTable<?, ?> table = sharing.get(0).source();
-        Iterator<TableScan.Chunk> chunks = scan;
-        if (chunks == null) {
-            if (findsHiddenRows(table)) {
-                return startOver(from, sharingIds);
+    /** How many it has yet to finish. */
+    int destinations() {
+        return left.size();
+    }
+
+    /** @param enough is told the source's time at the last chunk, and says whether to leave the rest for later */
+    Task slice(Predicate<LocalDateTime> enough, ObjLongConsumer<String> finished) {
+        return new Task() {
+            private boolean begun;
+
+            @Override
+            public boolean isDone() {
+                return hiddenRows == null && (waiting.isEmpty() || (begun && enough.test(readAt)));
             }
-            DestinationState.Loading loading =
-                    (DestinationState.Loading) from.stateOf(sharingIds.get(0)).phase();
-            chunks = source.scan(table, chunkRows, loading.lastKey(), Continuity.RELOAD);
-        }
-        TableScan.Chunk chunk = chunks.next();
-        scan = chunks.hasNext() ? chunks : null;
-        if (scan == null && findsHiddenRows(table)) {
-            return startOver(from, sharingIds);
-        }
-        DestinationState.Phase reached = scan != null
-                ? new DestinationState.Loading(chunk.lastKey())
-                : new DestinationState.Streaming(source.timeline().overlapEndingNow());
-        if (scan == null) {
-            waiting.remove();
-        }
-        tally.countLoaded(table, chunk);
-        return () -> {
-            for (Destination destination : sharing) {
-                Poll.Commit began = requireNonNull(
-                        beginnings.get(from.positionOf(idOf(destination)).lsn()));
-                destination.load(
-                        began,
-                        chunk.rows().stream()
-                                .<RawChange<?, ?>>map(row -> RawChange.loaded(table, began, row))
-                                .toList());
+
+            @Override
+            public Supplier<Checkpoint> next(Checkpoint from, Tally tally) {
+                begun = true;
+                return chunk(from, tally, finished);
             }
-            return from.with(sharingIds, state -> state.in(reached));
         };
     }
 
-    /** Asked at both ends of a scan, since a policy can come or go while it runs. */
-    private boolean findsHiddenRows(CapturedTable<?, ?> table) {
-        hiddenRows = source.hiddenRows(table).orElse(null);
-        return hiddenRows != null;
+    private Supplier<Checkpoint> chunk(Checkpoint from, Tally tally, ObjLongConsumer<String> finished) {
+        if (hiddenRows != null) {
+            throw hiddenRows;
+        }
+        Scan scan = waiting.element();
+        Scans.Piece piece = scans.next(Continuity.RELOAD);
+        TableScan.Chunk chunk = piece.chunk();
+        readAt = chunk.readAt();
+        // Asked at both ends of a scan, since a policy can come or go while it runs.
+        hiddenRows = piece.hidden() == null && piece.last()
+                ? parts.source().hiddenRows(scan.table()).orElse(null)
+                : piece.hidden();
+        if (hiddenRows != null) {
+            // The chunks so far may have missed rows, so no later run may go on after them. The next step raises the
+            // error.
+            return () ->
+                    from.with(scan.sharing.stream().map(this::idOf).toList(), DestinationState::withReloadRequested);
+        }
+        Overlap overlap = piece.last() ? parts.source().timeline().overlapEndingNow() : null;
+        if (piece.last()) {
+            waiting.remove();
+        }
+        if (waiting.isEmpty()) {
+            parts.source().endScans();
+        }
+        tally.countLoaded(scan.table(), chunk);
+        return () -> {
+            long began = parts.clock().now();
+            Checkpoint at = from;
+            for (Destination destination : scan.sharing) {
+                at = write(destination, chunk, overlap, at, finished);
+            }
+            pace(scan, chunk.rows().size(), parts.clock().since(began));
+            return at;
+        };
     }
 
-    /** The chunks so far may have missed rows, so no later run may go on after them. The next step raises the error. */
-    private static Supplier<Checkpoint> startOver(Checkpoint from, List<String> ids) {
-        return () -> from.with(ids, DestinationState::withReloadRequested);
+    /** @param overlap null unless the chunk is the table's last */
+    private Checkpoint write(
+            Destination destination,
+            TableScan.Chunk chunk,
+            @Nullable Overlap overlap,
+            Checkpoint at,
+            ObjLongConsumer<String> finished) {
+        String id = idOf(destination);
+        DestinationState.Loading before = loadingOf(destination);
+        Poll.Commit began = requireNonNull(beginnings.get(at.positionOf(id).lsn()));
+        destination.load(
+                began,
+                chunk.rows().stream()
+                        .<RawChange<?, ?>>map(row -> RawChange.loaded(destination.source(), began, row))
+                        .toList(),
+                before.followed());
+        long rows = before.rows() + chunk.rows().size();
+        DestinationState.Phase reached = overlap == null
+                ? new DestinationState.Loading(chunk.reached(), rows, before.followed())
+                : new DestinationState.Streaming(overlap);
+        Checkpoint next = at.with(List.of(id), state -> state.in(reached));
+        if (overlap == null) {
+            left.put(destination, next.stateOf(id));
+        } else {
+            left.remove(destination);
+            parts.progress().tables().loaded(destination.source(), rows);
+            finished.accept(id, rows);
+        }
+        return next;
+    }
+
+    private void pace(Scan scan, int rows, Duration took) {
+        if (scan.paced) {
+            long fitting = rows * CHUNK_TIME.toNanos() / Math.max(1, took.toNanos());
+            scan.mostRows = (int) Math.min(Integer.MAX_VALUE, Math.max(FEWEST_ROWS, fitting));
+        }
+    }
+
+    private static Map<Destination, DestinationState> loading(Map<Destination, String> ids, Checkpoint checkpoint) {
+        Map<Destination, DestinationState> states = new LinkedHashMap<>();
+        ids.forEach((destination, id) -> {
+            if (checkpoint.stateOf(id).isLoading()) {
+                states.put(destination, checkpoint.stateOf(id));
+            }
+        });
+        return states;
+    }
+
+    private DestinationState.Loading loadingOf(Destination destination) {
+        return (DestinationState.Loading) requireNonNull(left.get(destination)).phase();
     }
 
     private Poll.Commit commitAt(Bookmark position) {
         LocalDateTime time = position.time();
         return new Poll.Commit(
                 position.lsn(),
-                time != null ? time : source.timeline().timeOf(position.lsn()).orElse(now));
+                time != null
+                        ? time
+                        : parts.source().timeline().timeOf(position.lsn()).orElse(readAt));
     }
 
     private String idOf(Destination destination) {

@@ -2,6 +2,7 @@ package io.typedcdc.internal.engine;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
+import io.typedcdc.CdcTable;
 import io.typedcdc.CommitSummary;
 import io.typedcdc.Lsn;
 import io.typedcdc.SyncStatus;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +32,7 @@ public final class Progress {
     public record Listeners(List<Consumer<SyncStatus>> progress, List<Consumer<CommitSummary>> commits) {}
 
     private final String sync;
+    private final TableProgress tables;
     private final Listeners listeners;
     private final Duration timeout;
     private final @Nullable Duration retention;
@@ -37,6 +40,7 @@ public final class Progress {
     private volatile boolean closed;
     private SyncStatus.Phase phase = SyncStatus.Phase.NOT_STARTED;
     private Bookmark position = Bookmark.NONE;
+    private Lsn shared = Lsn.ZERO;
     private Lsn applied = Lsn.ZERO;
     private @Nullable Poll poll;
     private @Nullable LocalDateTime loadedAt;
@@ -49,8 +53,15 @@ public final class Progress {
     private final Set<String> warnings = new HashSet<>();
 
     /** @param retention null for that of the source's cleanup job */
-    public Progress(String sync, Listeners listeners, Duration timeout, @Nullable Duration retention, Clock clock) {
+    public Progress(
+            String sync,
+            List<CdcTable<?, ?>> tables,
+            Listeners listeners,
+            Duration timeout,
+            @Nullable Duration retention,
+            Clock clock) {
         this.sync = sync;
+        this.tables = new TableProgress(tables);
         this.listeners = listeners;
         this.timeout = timeout;
         this.retention = retention;
@@ -60,25 +71,39 @@ public final class Progress {
     public synchronized SyncStatus status() {
         Poll.Commit head = poll == null ? null : poll.head();
         LocalDateTime newest = head == null ? null : head.time();
-        Duration lag = behind(newest);
+        Duration lag = behind(position, newest);
         boolean stalled = working && clock.since(lastSignOfLife).compareTo(timeout) > 0;
+        SyncStatus.Phase shown = closed ? SyncStatus.Phase.CLOSED : stalled ? SyncStatus.Phase.STALLED : phase;
         return new SyncStatus(
-                closed ? SyncStatus.Phase.CLOSED : stalled ? SyncStatus.Phase.STALLED : phase,
+                shown,
                 Optional.of(position.lsn()).filter(lsn -> !lsn.equals(Lsn.ZERO)),
                 lag,
-                Objects.requireNonNullElse(knownRetention(), ASSUMED_RETENTION)
-                        .minus(loadedAt == null ? lag : behind(loadedAt)),
+                retention().minus(loadedAt == null ? lag : behind(position, loadedAt)),
                 poll != null && poll.isCaptureStalled(),
                 rowsLoaded,
                 changesApplied,
-                Optional.ofNullable(failure));
+                Optional.ofNullable(failure),
+                tables.statuses(shown, reached -> behind(reached, newest)));
+    }
+
+    TableProgress tables() {
+        return tables;
+    }
+
+    synchronized Duration retention() {
+        return Objects.requireNonNullElse(knownRetention(), ASSUMED_RETENTION);
+    }
+
+    /** The position of the destinations that are in step. */
+    public synchronized Lsn shared() {
+        return shared;
     }
 
     private @Nullable Duration knownRetention() {
         return retention != null || poll == null ? retention : poll.settings().retention();
     }
 
-    private Duration behind(@Nullable LocalDateTime time) {
+    private static Duration behind(Bookmark position, @Nullable LocalDateTime time) {
         LocalDateTime reached = position.time();
         return time == null || reached == null || time.isBefore(reached)
                 ? Duration.ZERO
@@ -102,7 +127,7 @@ public final class Progress {
         return was;
     }
 
-    /** A load does not poll, so each chunk brings the time on the source's clock. */
+    /** A load polls seldom, so each chunk brings the time on the source's clock. */
     synchronized void sourceTimeIs(LocalDateTime time) {
         loadedAt = time;
     }
@@ -112,8 +137,10 @@ public final class Progress {
         applied = next == SyncStatus.Phase.LOADING ? Lsn.ZERO : applied;
     }
 
-    synchronized void at(Bookmark reached) {
-        position = reached;
+    synchronized void at(Map<Destination, String> ids, Checkpoint checkpoint) {
+        position = checkpoint.earliest(ids.values());
+        shared = checkpoint.position().lsn();
+        tables.at(ids, checkpoint);
     }
 
     /** Every destination shows the commits up to this one. */
@@ -144,7 +171,7 @@ public final class Progress {
             lastSignOfLife = clock.now();
         }
         tell(listeners.commits(), summary);
-        tell(listeners.progress(), status());
+        report();
     }
 
     public void ended(SyncStatus.Phase next, @Nullable CdcException cause) {
@@ -153,7 +180,13 @@ public final class Progress {
             phase = next;
             failure = cause;
         }
-        tell(listeners.progress(), status());
+        report();
+    }
+
+    void report() {
+        if (!listeners.progress().isEmpty()) {
+            tell(listeners.progress(), status());
+        }
     }
 
     public void close() {

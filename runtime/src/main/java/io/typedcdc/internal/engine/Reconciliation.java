@@ -66,7 +66,8 @@ final class Reconciliation {
         linked.forEach(this::holdBackIfNeeded);
 
         Bookmark shared = sharedPosition(present);
-        states.replaceAll((id, state) -> isInStepAt(state, shared) ? state.at(null) : state);
+        states.replaceAll(
+                (id, state) -> state.isInStep(requireNonNull(state.position()), shared) ? state.at(null) : state);
         return new Checkpoint(
                 stored.revision(),
                 shared,
@@ -175,12 +176,6 @@ final class Reconciliation {
                                 state -> !state.isLoading() && stored.position().equals(state.position()))
                 ? stored.position()
                 : positions.stream().reduce(Bookmark::earlier).orElseThrow();
-    }
-
-    private static boolean isInStepAt(DestinationState state, Bookmark shared) {
-        return !state.absent()
-                && !state.isLoading()
-                && requireNonNull(state.position()).lsn().equals(shared.lsn());
     }
 
     private DestinationState stateOf(Destination destination) {

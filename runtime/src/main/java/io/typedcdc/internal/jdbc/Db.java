@@ -17,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -224,6 +225,17 @@ public final class Db implements AutoCloseable {
      */
     public <P> Iterator<P> readAhead(Iterator<P> pages) {
         return readAhead.over(pages);
+    }
+
+    /** Has the thread of {@link #readAhead} do some work on this connection. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The work reports its own result.
+    public void inBackground(Runnable work) {
+        readAhead.submit(Executors.callable(work));
+    }
+
+    /** Waits until the connection is free of the reads that were begun ahead. */
+    public void finishReads() {
+        readAhead.finish();
     }
 
     /** Runs one statement and returns how many rows it changed. */

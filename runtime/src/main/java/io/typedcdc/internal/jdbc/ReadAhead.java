@@ -1,11 +1,11 @@
 package io.typedcdc.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
+import io.typedcdc.internal.Threads;
 import io.typedcdc.internal.Waiting;
 import java.time.Duration;
 import java.util.Iterator;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -22,11 +22,14 @@ final class ReadAhead {
 
     private final Object connection = new Object();
     private final ThreadPoolExecutor reader = new ThreadPoolExecutor(
-            0, 1, THREAD_LIFE.toMillis(), TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>(), work -> {
-                Thread thread = new Thread(work, "typed-cdc reader");
-                thread.setDaemon(true);
-                return thread;
-            });
+            0,
+            1,
+            THREAD_LIFE.toMillis(),
+            TimeUnit.MILLISECONDS,
+            new LinkedBlockingQueue<>(),
+            work -> Threads.daemon("reader", work));
+
+    private volatile Future<?> latest = CompletableFuture.completedFuture(true);
 
     <P> Iterator<P> over(Iterator<P> pages) {
         return new Iterator<>() {
@@ -39,11 +42,24 @@ final class ReadAhead {
 
             @Override
             public P next() {
-                P page = ahead == null ? read(pages) : await(ahead);
-                ahead = pages.hasNext() ? reader.submit(() -> read(pages)) : null;
+                P page = ahead == null ? read(pages) : Waiting.forResult(ahead);
+                ahead = pages.hasNext() ? submit(() -> read(pages)) : null;
                 return page;
             }
         };
+    }
+
+    <P> Future<P> submit(Callable<P> read) {
+        Future<P> result = reader.submit(read);
+        latest = result;
+        return result;
+    }
+
+    /** Waits for the reads that have been begun. A read that fails fails whoever asks for its result, if anybody does. */
+    void finish() {
+        if (!latest.isDone()) {
+            Waiting.forResult(submit(() -> true));
+        }
     }
 
     /** Starts no more reads, and tells whether the connection came free within a moment. */
@@ -66,19 +82,6 @@ final class ReadAhead {
     private <P> P read(Iterator<P> pages) {
         synchronized (connection) {
             return pages.next();
-        }
-    }
-
-    private static <P> P await(Future<P> page) {
-        try {
-            return page.get();
-        } catch (InterruptedException e) {
-            throw Waiting.interrupted(e);
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw (RuntimeException) requireNonNull(e.getCause());
         }
     }
 }

@@ -12,6 +12,7 @@ import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.engine.Destinations;
 import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.engine.Swap;
 import io.typedcdc.internal.engine.TableCopy;
 import io.typedcdc.internal.engine.TryAgain;
 import io.typedcdc.internal.model.TableName;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,7 @@ final class DatabaseDestinations implements Destinations {
 
     private final Target target;
     private final Outside outside;
+    private final Function<BackgroundSwap.Rows, Swap> beside;
     private final ReplicaSet replicaSet;
     private final Map<ReplicaWriter, ReplicaDestination> replicas = new HashMap<>();
     private final List<Destination> all = new ArrayList<>();
@@ -47,7 +50,9 @@ final class DatabaseDestinations implements Destinations {
             List<ReplicaTables.Opened> opened,
             Target target,
             TransactionLoan loan,
-            Outside outside) {
+            Outside outside,
+            Function<BackgroundSwap.Rows, Swap> beside) {
+        this.beside = beside;
         this.target = target;
         this.outside = outside;
         this.replicaSet = new ReplicaSet(
@@ -58,7 +63,7 @@ final class DatabaseDestinations implements Destinations {
                         opened.stream().map(replica -> replica.writer().table().name()))
                 .toList();
         target.dialect().assignObjectIds(target.db(), numbered);
-        Map<TableName, Long> ids = objectIds(numbered.stream());
+        Map<TableName, Long> ids = objectIds(target, numbered.stream());
         for (ReplicaTables.Opened replica : opened) {
             TableName name = replica.writer().table().name();
             Identity.Table table = new Identity.Table(
@@ -122,13 +127,19 @@ final class DatabaseDestinations implements Destinations {
         return replicaSet.showDeferred(writersOf(group), writersOf(replacing), asOf, exact);
     }
 
+    @Override
+    public Swap showBeside(List<TableCopy> group, List<TableCopy> replacing, Lsn asOf, boolean exact) {
+        return beside.apply(new BackgroundSwap.Rows(
+                group.stream().map(ReplicaDestination.class::cast).toList(), replacing, asOf, exact));
+    }
+
     /** Refuses to commit rows that went to a table which has taken a replica's name. */
     void requireSameTables() {
         List<Identity.Table> written = replicas.values().stream()
                 .filter(ReplicaDestination::takeWritten)
                 .map(ReplicaDestination::table)
                 .toList();
-        if (haveChanged(written)) {
+        if (haveChanged(target, written)) {
             throw changed(null);
         }
     }
@@ -149,15 +160,15 @@ final class DatabaseDestinations implements Destinations {
         List<Identity.Table> tables =
                 replicas.values().stream().map(ReplicaDestination::table).toList();
         try {
-            return outside.ask(() -> haveChanged(tables)) ? changed(failure) : failure;
+            return outside.ask(() -> haveChanged(target, tables)) ? changed(failure) : failure;
         } catch (CdcException e) {
             failure.addSuppressed(e);
             return failure;
         }
     }
 
-    private boolean haveChanged(List<Identity.Table> tables) {
-        Map<TableName, Long> ids = objectIds(tables.stream().map(Identity.Table::name));
+    static boolean haveChanged(Target target, List<Identity.Table> tables) {
+        Map<TableName, Long> ids = objectIds(target, tables.stream().map(Identity.Table::name));
         return tables.stream().anyMatch(table -> table.objectId() != ids.getOrDefault(table.name(), 0L));
     }
 
@@ -168,7 +179,7 @@ final class DatabaseDestinations implements Destinations {
                 cause);
     }
 
-    private Map<TableName, Long> objectIds(Stream<TableName> tables) {
+    private static Map<TableName, Long> objectIds(Target target, Stream<TableName> tables) {
         List<TableName> names = tables.toList();
         return names.isEmpty() ? Map.of() : target.dialect().objectIds(target.db(), names);
     }

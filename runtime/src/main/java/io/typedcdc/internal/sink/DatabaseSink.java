@@ -1,5 +1,7 @@
 package io.typedcdc.internal.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
@@ -30,12 +32,19 @@ public final class DatabaseSink implements Sink {
     private final Connections connections;
     private final Clock clock;
     private final Patience patience;
+    private final Patience swapPatience;
+    private final Runnable wake;
     private volatile @Nullable Home home;
     private @Nullable Reached reached;
     private @Nullable DatabaseDestinations destinations;
 
-    /** The source's connection only serves to tell a replica's table from a source table. */
-    public DatabaseSink(SinkConfig config, Supplier<Db> source, Clock clock) {
+    /**
+     * @param source only serves to tell a replica's table from a source table
+     * @param wake is called, on any thread, when work beside the sync's own wants its next step
+     */
+    public DatabaseSink(SinkConfig config, Supplier<Db> source, Clock clock, Runnable wake) {
+        this.wake = wake;
+        this.swapPatience = new Patience(config.name(), config.timeout(), clock);
         this.clock = clock;
         this.patience = new Patience(config.name(), config.timeout(), clock);
         this.config = config;
@@ -70,7 +79,8 @@ public final class DatabaseSink implements Sink {
                     replicas.open(tables, source.get(), first),
                     at.target(),
                     at.loan(),
-                    this::withoutTransaction);
+                    this::withoutTransaction,
+                    rows -> new BackgroundSwap(config, requireNonNull(home), rows, wake).start(swapPatience));
         });
         destinations = opened;
         return opened;

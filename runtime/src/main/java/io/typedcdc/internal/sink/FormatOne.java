@@ -78,7 +78,7 @@ final class FormatOne {
                 identity(fields, prefix),
                 since.isAfter(shared.lsn()) ? new Bookmark(since, null) : loading ? shared : null,
                 loading
-                        ? new DestinationState.Loading(fields.list(prefix + "loadKey"))
+                        ? DestinationState.Loading.after(fields.list(prefix + "loadKey"))
                         : new DestinationState.Streaming(
                                 overlapUntil == null ? null : new Overlap(since, overlapUntil, null)),
                 fields.has(prefix + "workTable")

@@ -46,7 +46,12 @@ final class HandlerDestination implements Destination {
     }
 
     @Override
-    public void load(Poll.Commit began, List<RawChange<?, ?>> rows) {
+    public boolean takesWholeTransactions() {
+        return transactions != null;
+    }
+
+    @Override
+    public void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed) {
         rows.forEach(row -> callChangeHandlers(row, false));
         if (transactions != null && !rows.isEmpty()) {
             transactions.deliver(

@@ -52,10 +52,10 @@ final class ReplicaDestination implements TableCopy {
     }
 
     @Override
-    public void load(Poll.Commit began, List<RawChange<?, ?>> rows) {
+    public void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed) {
         List<Write> loaded = new ArrayList<>(rows.size());
         rows.forEach(row -> plan(row, loaded::add));
-        written().load(loaded);
+        written().load(loaded, followed);
     }
 
     @Override
@@ -73,6 +73,10 @@ final class ReplicaDestination implements TableCopy {
         } catch (RuntimeException e) {
             throw HandlerDestination.failed("Filtering or mapping failed on " + change.describe(), e);
         }
+    }
+
+    ReplicaTables.Opened opened() {
+        return replica;
     }
 
     /** Its writer, for a caller that is about to use it. */

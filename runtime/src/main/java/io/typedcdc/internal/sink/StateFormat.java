@@ -7,6 +7,7 @@ import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.TableIdentity;
+import io.typedcdc.internal.source.TableScan;
 import java.time.LocalDateTime;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,7 +42,10 @@ final class StateFormat {
                     .put("position.time", state.position().time());
         }
         if (state.phase() instanceof DestinationState.Loading loading) {
-            fields.putList("loadKey", loading.lastKey());
+            fields.putList("loadKey", loading.place().after())
+                    .putList("loadEnd", loading.place().end())
+                    .put("loadRows", loading.rows() > 0 ? loading.rows() : null)
+                    .put("loadFollowed", loading.followed() ? true : null);
         } else if (state.phase() instanceof DestinationState.Streaming streaming && streaming.overlap() != null) {
             fields.put("overlap.captured", streaming.overlap().captured())
                     .put("overlap.clock", streaming.overlap().clock())
@@ -63,7 +67,10 @@ final class StateFormat {
                         ? new Bookmark(Lsn.parse(fields.get("position.lsn")), fields.time("position.time"))
                         : null,
                 Boolean.parseBoolean(fields.get("loading"))
-                        ? new DestinationState.Loading(fields.list("loadKey"))
+                        ? new DestinationState.Loading(
+                                new TableScan.Place(fields.list("loadKey"), fields.list("loadEnd")),
+                                Long.parseLong(fields.get("loadRows", "0")),
+                                Boolean.parseBoolean(fields.get("loadFollowed", "")))
                         : new DestinationState.Streaming(overlap(fields)),
                 fields.has("holding.workTable")
                         ? new DestinationState.Holding(

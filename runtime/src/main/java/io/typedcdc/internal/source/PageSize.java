@@ -29,6 +29,17 @@ public final class PageSize {
         rows = (int) Math.max(1, Math.min(limit, large ? FIRST_PAGE_OF_LARGE_ROWS : budget / smallestRow));
     }
 
+    private PageSize(PageSize learnt, int mostRows) {
+        this.limit = learnt.limit;
+        this.budget = learnt.budget;
+        this.rows = Math.min(learnt.rows, mostRows);
+    }
+
+    /** One that goes on from what this one has learnt, for a page that another thread reads. */
+    PageSize copy(int mostRows) {
+        return new PageSize(this, mostRows);
+    }
+
     /** Roughly what a raw row takes on the heap. */
     public static long weigh(@Nullable Object[] row) {
         long bytes = BYTES_PER_ROW + (long) BYTES_PER_VALUE * row.length;

@@ -92,13 +92,12 @@ final class Partitions {
         slice = Slice.parse(place);
     }
 
-    /** Goes on to the next slice, unless this one is the last. */
-    boolean advance() {
-        String from = slice.to();
-        if (from != null) {
-            slice = new Slice(slice.right(), from, endAfter(from));
-        }
-        return from != null;
+    boolean hasNext() {
+        return slice.to() != null;
+    }
+
+    void advance() {
+        slice = new Slice(slice.right(), slice.to(), endAfter(slice.to()));
     }
 
     /** Reads the boundaries again. If they have moved, a query since the last call may have named the wrong partition. */

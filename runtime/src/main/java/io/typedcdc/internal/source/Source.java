@@ -9,21 +9,27 @@ import io.typedcdc.internal.drift.RowSecurity;
 import io.typedcdc.internal.drift.SourceSettings;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.SqlServerCatalog;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A sync's source: its tables, their changes and their rows. It connects when it is first used, and again after closing. */
 public final class Source implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Source.class);
+
     private final DataSource dataSource;
     private final List<CdcTable<?, ?>> tables;
     private final Duration timeout;
     private volatile @Nullable Db db;
+    private volatile @Nullable Scans scans;
     private SourceSettings settings = SourceSettings.UNKNOWN;
 
     public Source(DataSource dataSource, List<CdcTable<?, ?>> tables, Duration timeout) {
@@ -78,14 +84,50 @@ public final class Source implements AutoCloseable {
         return new MergedFeed(feeds);
     }
 
-    /** The table's rows after {@code lastKey}. Read it to its end before asking anything else. */
-    public Iterator<TableScan.Chunk> scan(
-            CapturedTable<?, ?> table, int chunkRows, List<String> lastKey, String remedy) {
-        return TableScan.of(db(), table.source(), chunkRows, lastKey, objectId -> {
-            if (objectId != table.identity().objectId()) {
-                throw Gaps.replaced(table, remedy);
+    /**
+     * Takes the place of any earlier scans. Other questions may be asked between two chunks.
+     *
+     * @param head what every connection must have, since a listener can send each to another secondary
+     */
+    public Scans scan(List<Scans.Request> requests, int chunkRows, int connections, Poll.Commit head) {
+        endScans();
+        Scans begun = new Scans(requests, chunkRows, db(), connections, () -> anotherConnection(head));
+        scans = begun;
+        return begun;
+    }
+
+    /** Gives back the connections that only scans use. */
+    public void endScans() {
+        Scans ended = scans;
+        scans = null;
+        Optional.ofNullable(ended).ifPresent(Scans::close);
+    }
+
+    private Optional<Db> anotherConnection(Poll.Commit head) {
+        Db another = null;
+        String why = "It has not got as far as the first.";
+        try {
+            another = Db.open(dataSource, "source", timeout);
+            if (new Timeline(another).timeOf(head.lsn()).equals(Optional.of(head.time()))) {
+                return Optional.of(another);
             }
-        });
+        } catch (CdcException e) {
+            why = e.getMessage();
+        }
+        Optional.ofNullable(another).ifPresent(Db::close);
+        LOG.warn("A load goes on with one connection fewer than loadConnections. {}", why);
+        return Optional.empty();
+    }
+
+    /** The number of rows that the server has on record for each table, by object id. */
+    public Map<Integer, Long> rowCounts(List<CapturedTable<?, ?>> counted) {
+        String sql = "SELECT p.object_id, SUM(p.rows) FROM sys.partitions p WHERE p.index_id < 2 AND p.object_id IN ("
+                + SqlServerCatalog.idList(counted.stream()
+                        .map(table -> table.identity().objectId())
+                        .toList())
+                + ") GROUP BY p.object_id";
+        return db().list("estimate the rows to load", sql, row -> Map.entry(row.getInt(1), row.getLong(2))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** The error if row-level security keeps rows of the table from this login. A scan does not notice. */
@@ -97,22 +139,27 @@ public final class Source implements AutoCloseable {
         return new Timeline(db());
     }
 
+    /** Waits until what is being read ahead on it has arrived. */
     public Db db() {
         Db open = db;
         if (open == null) {
             open = Db.open(dataSource, "source", timeout);
             db = open;
         }
+        Optional.ofNullable(scans).ifPresent(Scans::pause);
+        open.finishReads();
         return open;
     }
 
     /** Breaks off what another thread is reading. */
     public void abort() {
+        Optional.ofNullable(scans).ifPresent(Scans::abort);
         Optional.ofNullable(db).ifPresent(Db::abort);
     }
 
     @Override
     public void close() {
+        endScans();
         Db open = db;
         db = null;
         Optional.ofNullable(open).ifPresent(Db::close);

@@ -1,147 +1,202 @@
 package io.typedcdc.internal.source;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.JdbcValues;
-import io.typedcdc.internal.jdbc.KeyAfter;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.jdbc.SelectList;
 import io.typedcdc.internal.value.ValueText;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.IntConsumer;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table in chunks in its {@link ScanOrder}. The server compares the keys, and holds no lock between chunks. */
-public final class TableScan implements Iterator<TableScan.Chunk> {
-    /** Some rows, the place after which a later scan can go on, and the time on the server's clock. */
-    public record Chunk(List<@Nullable Object[]> rows, List<String> lastKey, LocalDateTime readAt) {}
+/** Reads one chunk of a table in its {@link ScanOrder}. The server compares the keys, and holds no lock between chunks. */
+public final class TableScan {
+    /**
+     * How far a scan has got, as {@link ValueText}.
+     *
+     * @param after the last key read, and then the bounds of its partition if the scan goes by those; empty at the start
+     * @param end the key at which the table, or that partition, ended; empty until a chunk has been too small for all of it
+     */
+    public record Place(List<String> after, List<String> end) {
+        public static final Place START = new Place(List.of(), List.of());
+    }
+
+    /**
+     * @param more whether rows may follow before the key at which the chunk had to stop, or else before the table's end
+     * @param objectId the table that had the name when the rows had been read
+     * @param readAt the time on the server's clock
+     */
+    public record Chunk(
+            List<@Nullable Object[]> rows, Place reached, boolean more, int objectId, LocalDateTime readAt) {}
 
     private final Db db;
     private final SourceTable<?, ?> source;
     private final ScanOrder order;
-    private final SelectList values;
     private final PageSize pageSize;
-    private final IntConsumer checkObjectId;
     private final @Nullable Partitions partitions;
+    private final List<Object> after;
+    private final List<@Nullable Object[]> rows = new ArrayList<>();
+    private List<Object> end;
+    private int objectId;
+    private LocalDateTime readAt = LocalDateTime.MIN;
 
-    private List<Object> lastKey;
-    private boolean finished;
-
-    private TableScan(Db db, SourceTable<?, ?> source, int chunkRows, List<String> place, IntConsumer checkObjectId) {
+    TableScan(Db db, SourceTable<?, ?> source, Place from, PageSize pageSize) {
         this.db = db;
-        this.checkObjectId = checkObjectId;
         this.source = source;
         this.order = ScanOrder.of(source).orElseThrow();
-        this.values = new SelectList("t", source.columns());
-        this.pageSize = new PageSize(source.columns(), chunkRows, PageSize.BUDGET);
-        int parts = Math.min(place.size(), order.key().size());
-        this.lastKey = IntStream.range(0, parts)
-                .mapToObj(i -> ValueText.parse(order.key().get(i).type().family(), place.get(i)))
-                .toList();
+        this.pageSize = pageSize;
+        this.after = parse(from.after());
+        this.end = parse(from.end());
         CatalogColumn partitionedBy = order.partitionedBy();
+        List<String> slice = from.after().subList(after.size(), from.after().size());
         this.partitions = partitionedBy == null
                 ? null
-                : new Partitions(
-                        db, source.spec().table(), order.index(), partitionedBy, place.subList(parts, place.size()));
+                : new Partitions(db, source.spec().table(), order.index(), partitionedBy, slice);
     }
 
-    /**
-     * Reads ahead. Starts after {@code lastKey}, as a chunk gave it; at the beginning if it is empty.
-     *
-     * @param checkObjectId is told which table had the name after each chunk was read, and before it is handed out
-     */
-    public static Iterator<Chunk> of(
-            Db db, SourceTable<?, ?> source, int chunkRows, List<String> lastKey, IntConsumer checkObjectId) {
-        return db.readAhead(new TableScan(db, source, chunkRows, lastKey, checkObjectId));
+    /** All rows, read ahead. */
+    public static Iterator<Chunk> of(Db db, SourceTable<?, ?> source, int chunkRows) {
+        PageSize size = new PageSize(source.columns(), chunkRows, PageSize.BUDGET);
+        return db.readAhead(new Iterator<Chunk>() {
+            private @Nullable Place next = Place.START;
+
+            @Override
+            public boolean hasNext() {
+                return next != null;
+            }
+
+            @Override
+            public Chunk next() {
+                Chunk chunk = new TableScan(db, source, requireNonNull(next), size).read(null);
+                next = chunk.more() ? chunk.reached() : null;
+                return chunk;
+            }
+        });
     }
 
-    @Override
-    public boolean hasNext() {
-        return !finished;
+    /** A place a little less than a chunk ahead, from which another connection can go on meanwhile. Only keys are read for it. */
+    Optional<Place> lookAhead() {
+        int skipped = (pageSize.room() - 1) * 7 / 8;
+        for (int part = end.isEmpty() ? -1 : after.size() - 1; part >= 0; part--) {
+            List<Object> key = key(query().after(part, after).upTo(end).skipping(skipped));
+            if (!key.isEmpty()) {
+                return Optional.of(placeAt(key));
+            }
+        }
+        return Optional.empty();
     }
 
-    @Override
-    public Chunk next() {
+    /** @param stop null, or what {@link #lookAhead} gave for this chunk or for one before it */
+    Chunk read(@Nullable Place stop) {
         List<String> slice = slice();
-        List<@Nullable Object[]> rows = new ArrayList<>();
-        LocalDateTime readAt = fill(rows);
+        List<Object> knownEnd = end;
+        List<Object> last = stop == null ? List.of() : parse(stop.after());
+        boolean more = fill(last);
         while (partitions != null && partitions.haveMoved()) {
             partitions.returnTo(slice);
+            end = knownEnd;
             pageSize.endPage();
             rows.clear();
-            readAt = fill(rows);
+            more = fill(last);
         }
-        finished = !pageSize.endPage();
-        if (!rows.isEmpty()) {
-            @Nullable Object[] last = rows.get(rows.size() - 1);
-            lastKey = order.key().stream()
-                    .<Object>map(column -> requireNonNull(last[source.columns().indexOf(column)]))
+        pageSize.endPage();
+        return new Chunk(rows, more || stop == null ? placeAt(lastKey()) : stop, more, objectId, readAt);
+    }
+
+    /** Reads the ranges after the last key, and then whole partitions, until the chunk is full or there are no more. */
+    private boolean fill(List<Object> stop) {
+        for (int part = after.size() - 1; ; part = Math.max(part - 1, -1)) {
+            List<Object> bound = stop.isEmpty() ? end : stop;
+            readRows(query().after(part, after).upTo(bound).first(pageSize.room()));
+            boolean ended = !bound.isEmpty() && format(bound).equals(format(lastKey()));
+            if (pageSize.room() == 0 && !ended) {
+                // Rows that are added after this come as changes, so a fast writer cannot keep the scan from ending.
+                end = end.isEmpty() ? key(query().last()) : end;
+                return true;
+            }
+            if (ended || part <= 0) {
+                if (!stop.isEmpty() || partitions == null || !partitions.hasNext()) {
+                    return false;
+                }
+                if (pageSize.room() == 0) {
+                    return true;
+                }
+                partitions.advance();
+                end = List.of();
+                part = -1;
+            }
+        }
+    }
+
+    private void readRows(ScanQuery query) {
+        SelectList values = new SelectList("t", source.columns());
+        String sql = query.selecting(source.columns()) + " SELECT OBJECT_ID("
+                + Sql.literal(source.spec().table().quoted()) + "), GETDATE();";
+        try (Results results = db.streamOften("load " + source.spec().table(), sql, query.binder())) {
+            results.eachRow(current -> {
+                @Nullable Object[] row = values.read(current, 1);
+                rows.add(row);
+                return pageSize.add(row);
+            });
+            readAt = results.single(row -> {
+                objectId = row.getInt(1);
+                return requireNonNull(JdbcValues.time(row, 2));
+            });
+        }
+    }
+
+    /** Empty if the query finds no row. */
+    private List<Object> key(ScanQuery query) {
+        SelectList values = new SelectList("t", order.key());
+        String sql = query.selecting(order.key());
+        try (Results results = db.streamOften("load " + source.spec().table(), sql, query.binder())) {
+            return results.list(row -> values.read(row, 1)).stream()
+                    .flatMap(Arrays::stream)
+                    .<Object>map(Objects::requireNonNull)
                     .toList();
         }
-        return new Chunk(
-                rows,
-                Stream.concat(lastKey.stream().map(ValueText::format), slice().stream())
-                        .toList(),
-                readAt);
+    }
+
+    private ScanQuery query() {
+        return new ScanQuery(source.spec().table(), order, partitions);
+    }
+
+    private List<Object> lastKey() {
+        if (rows.isEmpty()) {
+            return after;
+        }
+        @Nullable Object[] last = rows.get(rows.size() - 1);
+        return order.key().stream()
+                .<Object>map(column -> requireNonNull(last[source.columns().indexOf(column)]))
+                .toList();
+    }
+
+    private Place placeAt(List<Object> key) {
+        return new Place(Stream.concat(format(key).stream(), slice().stream()).toList(), format(end));
     }
 
     private List<String> slice() {
         return partitions == null ? List.of() : partitions.place();
     }
 
-    /** Reads the ranges after the last key, and then whole partitions, until the chunk is full or the table ends. */
-    private LocalDateTime fill(List<@Nullable Object[]> rows) {
-        for (int part = lastKey.size() - 1; ; ) {
-            LocalDateTime readAt = read(part, rows);
-            if (pageSize.room() == 0 || (part <= 0 && (partitions == null || !partitions.advance()))) {
-                return readAt;
-            }
-            part = Math.max(part - 1, -1);
-        }
+    private List<Object> parse(List<String> texts) {
+        return IntStream.range(0, Math.min(texts.size(), order.key().size()))
+                .mapToObj(i -> ValueText.parse(order.key().get(i).type().family(), texts.get(i)))
+                .toList();
     }
 
-    /** @param part the range after the last key, as in {@link KeyAfter}; -1 for all keys */
-    private LocalDateTime read(int part, List<@Nullable Object[]> rows) {
-        List<Parameter> parameters = new ArrayList<>(List.of(Parameter.of(pageSize.room())));
-        List<String> conditions = new ArrayList<>(partitions == null ? List.of() : partitions.conditions(parameters));
-        if (part >= 0) {
-            conditions.add(KeyAfter.range(
-                    part,
-                    order.descends(part),
-                    this::keyName,
-                    i -> Parameter.add(parameters, order.key().get(i), lastKey.get(i))));
-        }
-        String table = source.spec().table().quoted();
-        // FAST 1 rules out a scan and a sort, which can look cheaper than the lookups that a non-clustered key needs.
-        String sql = "SELECT TOP (?) " + values.sql() + " FROM " + table + " t"
-                + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions))
-                + IntStream.range(0, order.key().size())
-                        .mapToObj(i -> keyName(i) + (order.descends(i) ? " DESC" : ""))
-                        .collect(joining(", ", " ORDER BY ", " OPTION (FAST 1);"))
-                + " SELECT OBJECT_ID(" + Sql.literal(table) + "), GETDATE();";
-        try (Results results = db.streamOften("load " + source.spec().table(), sql, Parameter.binder(parameters))) {
-            results.eachRow(current -> {
-                @Nullable Object[] row = values.read(current, 1);
-                rows.add(row);
-                return pageSize.add(row);
-            });
-            return results.single(row -> {
-                checkObjectId.accept(row.getInt(1));
-                return requireNonNull(JdbcValues.time(row, 2));
-            });
-        }
-    }
-
-    private String keyName(int part) {
-        return "t." + Sql.identifier(order.key().get(part).name());
+    private static List<String> format(List<Object> key) {
+        return key.stream().map(ValueText::format).toList();
     }
 }

@@ -7,6 +7,7 @@ import io.typedcdc.Difference;
 import io.typedcdc.Lsn;
 import io.typedcdc.SyncResult;
 import io.typedcdc.SyncStatus;
+import io.typedcdc.internal.Threads;
 import io.typedcdc.internal.Waiting;
 import io.typedcdc.internal.engine.Clock;
 import io.typedcdc.internal.engine.Engine;
@@ -59,11 +60,16 @@ public final class Supervisor {
     public Supervisor(SyncConfig config, Clock clock) {
         this.config = config;
         this.clock = clock;
-        this.progress = new Progress(config.name(), config.listeners(), config.timeout(), config.retention(), clock);
+        this.progress = new Progress(
+                config.name(), config.sink().tables(), config.listeners(), config.timeout(), config.retention(), clock);
         Source source = new Source(config.source(), config.sink().tables(), config.timeout());
-        this.sink = new DatabaseSink(config.sink(), source::db, clock);
+        this.sink = new DatabaseSink(config.sink(), source::db, clock, wakeUps::release);
         this.engine = new Engine(
-                new Engine.Settings(config.name(), new StartPoints(config.startPoint()), config.windowSize()),
+                new Engine.Settings(
+                        config.name(),
+                        new StartPoints(config.startPoint()),
+                        config.windowSize(),
+                        config.loadConnections()),
                 source,
                 sink,
                 ownRequests,
@@ -87,6 +93,7 @@ public final class Supervisor {
     private SyncResult runOnce(BooleanSupplier hasTime) {
         takeTurn();
         wasStarted = false;
+        engine.setStarted(false);
         // A reload that was asked of this instance must not be carried on by one that is started.
         Lease lease = ownRequests.open().isEmpty() ? Lease.NONE : newLease();
         try {
@@ -122,6 +129,7 @@ public final class Supervisor {
             Thread started = new Thread(this::keepRunning, "typed-cdc " + config.name());
             thread = started;
             wasStarted = true;
+            engine.setStarted(true);
             started.start();
         } catch (RuntimeException | Error e) {
             endTurn(Lease.NONE);
@@ -195,9 +203,7 @@ public final class Supervisor {
         aborted = true;
         Optional.ofNullable(thread).ifPresent(Thread::interrupt);
         // A driver's abort can itself block on a dead network.
-        Thread aborter = new Thread(engine::abort, "typed-cdc abort");
-        aborter.setDaemon(true);
-        aborter.start();
+        Threads.daemon("abort", engine::abort).start();
         if (!awaitTurn()) {
             LOG.warn(
                     "Sync {} is closed, but a handler or a driver has not returned. It will commit nothing more",
@@ -210,11 +216,10 @@ public final class Supervisor {
         Pace pace = new Pace(Pace.shorter(config.pollInterval(), lease.renewalInterval()));
         try {
             while (!progress.isClosed()) {
-                Optional<Lsn> before = progress.status().checkpoint();
+                Lsn before = progress.shared();
                 long began = clock.now();
                 retrying(RetryPolicy.endless(), () -> run(lease, () -> true));
-                pause(pace.after(
-                        clock.since(began), progress.status().checkpoint().equals(before)));
+                pause(pace.after(clock.since(began), progress.shared().equals(before)));
             }
         } catch (CdcException e) {
             if (!progress.isClosed()) {

@@ -52,7 +52,7 @@ final class Verification {
 
     private static void scan(
             Db source, SourceTable<?, ?> table, TargetTable copy, int chunkRows, Consumer<@Nullable Object[]> rows) {
-        TableScan.of(source, table, chunkRows, List.of(), objectId -> {})
+        TableScan.of(source, table, chunkRows)
                 .forEachRemaining(chunk ->
                         chunk.rows().forEach(row -> copy.planner().expected(row).ifPresent(rows)));
     }

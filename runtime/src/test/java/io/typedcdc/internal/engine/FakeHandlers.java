@@ -24,7 +24,7 @@ class FakeHandlers implements Destination {
     }
 
     @Override
-    public void load(Poll.Commit began, List<RawChange<?, ?>> rows) {
+    public void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed) {
         throw new AssertionError("Rows were loaded");
     }
 

@@ -29,6 +29,11 @@ class HeldReplicasTest {
 
     private final Destinations destinations = new Destinations() {
         @Override
+        public Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Lsn asOf, boolean exact) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public List<Destination> all() {
             return List.of(box, lid);
         }
@@ -68,7 +73,7 @@ class HeldReplicasTest {
     private HeldReplicas held(Checkpoint at) {
         box.held = true;
         lid.held = true;
-        return new HeldReplicas(destinations, Samples.ids(box, lid), at);
+        return new HeldReplicas(destinations, Samples.ids(box, lid), at, group -> false);
     }
 
     @Test

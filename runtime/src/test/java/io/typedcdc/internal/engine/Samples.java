@@ -48,7 +48,7 @@ final class Samples {
     }
 
     static DestinationState loading(Destination destination, int from, String... lastKey) {
-        return streaming(destination).at(at(from)).in(new DestinationState.Loading(List.of(lastKey)));
+        return streaming(destination).at(at(from)).in(DestinationState.Loading.after(List.of(lastKey)));
     }
 
     static DestinationState absent(DestinationState state) {

@@ -52,7 +52,7 @@ class FormatOneTest {
                                 "",
                                 new Identity.Table(new TableName("public", "t"), "1:0123456789abcdef", 0, -1)),
                         LATER,
-                        new DestinationState.Loading(List.of(" a=b\n", "7")),
+                        DestinationState.Loading.after(List.of(" a=b\n", "7")),
                         new DestinationState.Holding("typed_cdc_work_1", true),
                         false,
                         false));

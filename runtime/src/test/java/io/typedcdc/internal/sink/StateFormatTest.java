@@ -10,6 +10,7 @@ import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.TableIdentity;
+import io.typedcdc.internal.source.TableScan;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Set;
@@ -81,7 +82,7 @@ class StateFormatTest {
                                 new Identity.Table(
                                         new TableName("public", "t"), "0123456789abcdef", 4_000_000_000L, 16384)),
                         new Bookmark(Lsn.parse("0x2"), TIME),
-                        new DestinationState.Loading(List.of(" a=b\n", "7")),
+                        DestinationState.Loading.after(List.of(" a=b\n", "7")),
                         new DestinationState.Holding("typed_cdc_work_1", true),
                         false,
                         false));
@@ -136,7 +137,13 @@ class StateFormatTest {
                                 .injectNull(0.3))
                 .as(Identity::new);
         Arbitrary<DestinationState.Phase> phases = Arbitraries.oneOf(
-                texts.list().ofMaxSize(16).map(DestinationState.Loading::new),
+                Combinators.combine(
+                                texts.list().ofMaxSize(16),
+                                texts.list().ofMaxSize(16),
+                                Arbitraries.longs(),
+                                Arbitraries.of(true, false))
+                        .as((after, end, rows, followed) ->
+                                new DestinationState.Loading(new TableScan.Place(after, end), rows, followed)),
                 Combinators.combine(lsns, times, times.injectNull(0.3))
                         .as(Overlap::new)
                         .injectNull(0.3)

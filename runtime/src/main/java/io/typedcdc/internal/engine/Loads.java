@@ -1,0 +1,47 @@
+package io.typedcdc.internal.engine;
+
+import io.typedcdc.internal.source.Poll;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The work on loads that goes on from one round to the next. */
+final class Loads {
+    private final Parts parts;
+    private final Swaps swaps;
+    private @Nullable Load load;
+    private boolean started;
+
+    Loads(Parts parts) {
+        this.parts = parts;
+        this.swaps = new Swaps(parts.settings().windowSize());
+    }
+
+    Swaps swaps() {
+        return swaps;
+    }
+
+    /** Whether somebody waits for each change, and not only for the end of the run. */
+    boolean isStarted() {
+        return started;
+    }
+
+    void setStarted(boolean now) {
+        started = now;
+    }
+
+    boolean areUnderWay() {
+        return load != null;
+    }
+
+    Load goingOn(Map<Destination, String> ids, Checkpoint at, Poll poll) {
+        if (load == null || !load.goesOnFrom(ids, at)) {
+            load = new Load(parts, ids, at, poll, started);
+        }
+        return load;
+    }
+
+    void end() {
+        load = null;
+        parts.source().endScans();
+    }
+}

@@ -1,0 +1,151 @@
+package io.typedcdc.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.typedcdc.SyncResult;
+import io.typedcdc.SyncStatus;
+import io.typedcdc.internal.source.Poll;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work between two polls. Those that are behind get some time to reach the others, those that are level get all that the
+ * poll found, and then the loads get some time. So no destination waits long for another.
+ */
+final class Round {
+    /** How long a started sync keeps those that are level waiting, for each of the other two. */
+    private static final Duration SLICE = Duration.ofMillis(250);
+
+    /** A load that holds nobody up still looks at the checkpoint and the source this often. */
+    private static final Duration LONG_SLICE = Duration.ofSeconds(5);
+
+    /** A slice need be no longer than this many times what a poll and a window took. */
+    private static final int WORTH_A_POLL = 10;
+
+    private static final Duration LONGEST_LAG_OF_A_LOAD = Duration.ofHours(1);
+
+    private enum Stage {
+        BEHIND,
+        LEVEL,
+        LOAD,
+        OVER
+    }
+
+    private final Parts parts;
+    private final Loads loads;
+    private final Destinations destinations;
+    private final Map<Destination, String> ids;
+    private final Poll poll;
+    private final long began;
+    private final Duration lagOfALoad;
+    private Stage stage = Stage.BEHIND;
+    private @Nullable Task task;
+    private @Nullable CatchUp level;
+    private boolean loadedHere;
+
+    /** @param began when the poll did */
+    Round(Parts parts, Loads loads, Destinations destinations, Map<Destination, String> ids, Poll poll, long began) {
+        this.parts = parts;
+        this.loads = loads;
+        this.destinations = destinations;
+        this.ids = ids;
+        this.poll = poll;
+        this.began = began;
+        this.lagOfALoad = Collections.min(
+                List.of(LONGEST_LAG_OF_A_LOAD, parts.progress().retention().dividedBy(4)));
+    }
+
+    /** What is to be done next; null if the round is over. */
+    @Nullable
+    Task task(Checkpoint at) {
+        while (stage != Stage.OVER && (task == null || task.isDone())) {
+            task = switch (stage) {
+                case BEHIND -> behind(at);
+                case LEVEL -> level(at);
+                default -> load(at);
+            };
+            stage = stage == Stage.BEHIND ? Stage.LEVEL : stage == Stage.LEVEL ? Stage.LOAD : Stage.OVER;
+        }
+        task = task == null || task.isDone() ? null : task;
+        return task;
+    }
+
+    /** How the run ends; empty if it needs another round. */
+    Optional<SyncResult.Outcome> outcome(Checkpoint at) {
+        if (loadedHere || !lanes(at).behind().isEmpty()) {
+            return Optional.empty();
+        }
+        if (loads.swaps().arePending(destinations, ids, at) || (level != null && level.wasRefused())) {
+            return Optional.of(SyncResult.Outcome.LOAD_SETTLING);
+        }
+        return Optional.of(poll.isCaptureStalled() ? SyncResult.Outcome.CAPTURE_STALLED : SyncResult.Outcome.CAUGHT_UP);
+    }
+
+    private @Nullable Task behind(Checkpoint at) {
+        Map<Destination, String> lane = lanes(at).behind();
+        if (lane.isEmpty()) {
+            return null;
+        }
+        long from = parts.clock().now();
+        boolean othersWait = loads.isStarted() && lane.size() < ids.size();
+        Poll.Commit shared = new Poll.Commit(
+                at.position().lsn(), requireNonNull(at.position().time()));
+        return catchUp(lane, at, shared, () -> othersWait && hasPassed(SLICE, from));
+    }
+
+    private @Nullable Task level(Checkpoint at) {
+        Map<Destination, String> lane = lanes(at).level();
+        level = lane.isEmpty() ? null : catchUp(lane, at, requireNonNull(poll.head()), () -> false);
+        return level;
+    }
+
+    private CatchUp catchUp(Map<Destination, String> lane, Checkpoint at, Poll.Commit end, BooleanSupplier timeIsUp) {
+        HeldReplicas held =
+                new HeldReplicas(destinations, lane, at, group -> loads.swaps().isLeftToIt(group, ids.size()));
+        return new CatchUp(
+                parts.source(),
+                destinations,
+                new CatchUp.Lane(lane, held, end, timeIsUp),
+                at,
+                poll,
+                parts.settings().windowSize());
+    }
+
+    private @Nullable Task load(Checkpoint at) {
+        loads.swaps().beginNext(destinations, ids, at);
+        loadedHere = anyState(at, DestinationState::isLoading);
+        if (!loadedHere) {
+            loads.end();
+            return null;
+        }
+        parts.progress().entered(SyncStatus.Phase.LOADING);
+        Duration overhead = parts.clock().since(began);
+        Duration worthIt = overhead.multipliedBy(WORTH_A_POLL);
+        Duration slice =
+                loads.isStarted() && worthIt.compareTo(SLICE) > 0 ? Collections.max(List.of(SLICE, overhead)) : worthIt;
+        long from = parts.clock().now();
+        Load load = loads.goingOn(ids, at, poll);
+        return load.slice(
+                readAt -> hasPassed(load.destinations() < ids.size() ? slice : LONG_SLICE, from)
+                        || readAt.isAfter(poll.now().plus(lagOfALoad)),
+                (id, rows) -> loads.swaps().loaded(id, loads.isStarted() ? rows : 0));
+    }
+
+    private Lanes lanes(Checkpoint at) {
+        return Lanes.of(destinations.linked(), ids, at, poll.now().minus(lagOfALoad), loads.swaps()::isRunningFor);
+    }
+
+    private boolean hasPassed(Duration time, long since) {
+        return parts.clock().since(since).compareTo(time) >= 0;
+    }
+
+    private boolean anyState(Checkpoint at, Predicate<DestinationState> condition) {
+        return ids.values().stream().map(at::stateOf).anyMatch(condition);
+    }
+}

@@ -1,0 +1,148 @@
+package io.typedcdc.internal.sink;
+
+import io.typedcdc.Lsn;
+import io.typedcdc.internal.Threads;
+import io.typedcdc.internal.Waiting;
+import io.typedcdc.internal.apply.ReplicaSet;
+import io.typedcdc.internal.apply.ReplicaWriter;
+import io.typedcdc.internal.apply.RowShape;
+import io.typedcdc.internal.apply.Target;
+import io.typedcdc.internal.apply.TargetTable;
+import io.typedcdc.internal.catalog.CatalogTable;
+import io.typedcdc.internal.engine.Checkpoint;
+import io.typedcdc.internal.engine.Swap;
+import io.typedcdc.internal.engine.TableCopy;
+import io.typedcdc.internal.model.TableName;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Shows held rows on a thread and a connection of its own. It touches the checkpoint only at its end, when the sync hands it
+ * over, so the sync's windows go on meanwhile.
+ */
+final class BackgroundSwap implements Swap {
+    private static final Logger LOG = LoggerFactory.getLogger(BackgroundSwap.class);
+
+    /** The sync may itself be waiting for these locks, in a handler that reads the table. */
+    private static final Duration HANDOVER_WAIT = Duration.ofSeconds(5);
+
+    /** What is to be shown, as {@link Destinations#show} has it. */
+    record Rows(List<ReplicaDestination> linked, List<TableCopy> replacing, Lsn asOf, boolean exact) {}
+
+    private record Handover(Checkpoint from, Checkpoint next) {}
+
+    private final SinkConfig config;
+    private final Home home;
+    private final Rows rows;
+    private final Runnable wake;
+    private final Connections connection;
+    private final CompletableFuture<Optional<Handover>> handover = new CompletableFuture<>();
+    private final CompletableFuture<Checkpoint> committed = new CompletableFuture<>();
+    private volatile State state = State.RUNNING;
+
+    /** @param wake tells the sync that its state has changed */
+    BackgroundSwap(SinkConfig config, Home home, Rows rows, Runnable wake) {
+        this.config = config;
+        this.home = home;
+        this.rows = rows;
+        this.wake = wake;
+        this.connection = new KeptConnection(config.target(), config.timeout());
+    }
+
+    Swap start(Patience patience) {
+        Threads.daemon("swap", () -> run(patience)).start();
+        return this;
+    }
+
+    @Override
+    public State state() {
+        return state;
+    }
+
+    @Override
+    public Optional<Checkpoint> commit(Checkpoint from, Checkpoint next) {
+        return handover.complete(Optional.of(new Handover(from, next)))
+                ? Optional.of(Waiting.forResult(committed))
+                : Optional.empty();
+    }
+
+    @Override
+    public void cancel() {
+        if (handover.complete(Optional.empty())) {
+            Threads.daemon("abort", connection::abort).start();
+        }
+    }
+
+    private void run(Patience patience) {
+        State end = State.FAILED;
+        try (connection) {
+            committed.complete(patience.with(silence -> connection.inTransaction(db -> {
+                db.limitTransaction(config.timeout(), silence);
+                return swap(new Target(db, home.schema()));
+            })));
+            return;
+        } catch (Refused e) {
+            end = State.REFUSED;
+        } catch (RuntimeException | Error e) {
+            end = patience.hasJustRunOut() ? State.REFUSED : end;
+            LOG.debug("Sync {} has undone a swap beside its windows", config.name(), e);
+            committed.completeExceptionally(e);
+        }
+        state = end;
+        wake.run();
+    }
+
+    private Checkpoint swap(Target target) {
+        List<ReplicaWriter> writers = writersOn(target);
+        List<ReplicaWriter> replacing = rows.replacing().stream()
+                .map(copy -> writers.get(rows.linked().indexOf(copy)))
+                .toList();
+        if (handover.isDone()
+                || !new ReplicaSet(target, writers).showDeferred(writers, replacing, rows.asOf(), rows.exact())) {
+            throw new Refused();
+        }
+        if (DatabaseDestinations.haveChanged(
+                target, rows.linked().stream().map(ReplicaDestination::table).toList())) {
+            throw new IllegalStateException("A table was replaced");
+        }
+        state = State.READY;
+        wake.run();
+        Handover last = handover.completeOnTimeout(Optional.empty(), HANDOVER_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join()
+                .orElseThrow(() -> new IllegalStateException("The sync did not commit it"));
+        CheckpointStore store = new CheckpointStore(target, config.name(), home);
+        if (store.read().revision() != last.from().revision()) {
+            throw Checkpoint.superseded(config.name());
+        }
+        store.open(last.from());
+        return store.close(last.from(), last.next());
+    }
+
+    /** The sync's own writers belong to its thread and its connection. */
+    private List<ReplicaWriter> writersOn(Target target) {
+        List<ReplicaWriter> writers = new ArrayList<>();
+        for (ReplicaDestination replica : rows.linked()) {
+            ReplicaTables.Opened opened = replica.opened();
+            RowShape<?, ?> shape =
+                    new RowShape<>(opened.spec(), opened.source().source().columns());
+            Map<TableName, CatalogTable> described = Map.of(
+                    shape.targetName(home.schema()), opened.writer().table().catalog());
+            ReplicaWriter writer = new ReplicaWriter(TargetTable.open(target, shape, described, false), config.name());
+            writer.defer(true);
+            writers.add(writer);
+        }
+        return writers;
+    }
+
+    /** Rolls the transaction back. */
+    private static final class Refused extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+}
