@@ -1,5 +1,6 @@
 package io.typedcdc;
 
+import static io.typedcdc.internal.Arguments.allRequired;
 import static io.typedcdc.internal.Arguments.required;
 
 import java.time.Duration;
@@ -33,7 +34,7 @@ public record SyncStatus(
         required(lag, "lag");
         required(retentionLeft, "retentionLeft");
         required(failure, "failure");
-        tables = List.copyOf(required(tables, "tables"));
+        tables = allRequired(tables, "tables");
     }
 
     /**
