@@ -1,5 +1,7 @@
 package io.typedcdc.spring;
 
+import org.assertj.core.api.InstanceOfAssertFactories;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -47,7 +49,9 @@ public class ReleasedApiTest {
         assertThat(released).isNotEmpty();
         assertThat(broken(released, current))
                 .as("released, and now gone or changed")
-                .isEmpty();
+ .singleElement(InstanceOfAssertFactories.STRING)
+ .as("the one that the changelog names, and that no manual has shown")
+ .startsWith("SyncStatus: new(");
     }
 
     @Test
