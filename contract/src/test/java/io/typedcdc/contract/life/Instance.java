@@ -1,11 +1,14 @@
 package io.typedcdc.contract.life;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.StartPoint;
 import io.typedcdc.Stepped;
 import io.typedcdc.SyncResult;
+import io.typedcdc.internal.Waiting;
 import io.typedcdc.internal.engine.Engine;
 import io.typedcdc.internal.engine.Lease;
 import io.typedcdc.spring.StarterTarget;
@@ -15,8 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** One process that runs a version, with the source's names as they were when it was built. */
@@ -59,12 +64,16 @@ final class Instance {
                 .target(life.underStarter ? StarterTarget.around(pool) : pool)
                 .createMissingTables()
                 .startFrom(life.loads || !name.equals(Life.MAIN) ? StartPoint.load() : StartPoint.now())
-                .windowSize(version.windowSize());
+                .windowSize(version.windowSize())
+                .loadConnections(version.loadConnections())
+                .sourceRetention(life.retention)
+                .onCommit(summary -> life.committed(this, summary));
         version.replicas().forEach(copy -> builder.replicate(copy.of(entities.get(copy.table()))));
         subscribe(builder);
         this.sync = Stepped.build(builder, life.clock);
         this.engine = Stepped.engineOf(sync);
         this.lease = started ? Lease.forNewInstance(TAKEOVER, life.clock) : Lease.NONE;
+        engine.setStarted(started);
     }
 
     private void subscribe(CdcSync.Builder builder) {
@@ -75,7 +84,7 @@ final class Instance {
                     entities.get(table),
                     (change, connection) -> handlers.onChange(table, change, connection, () -> reload(table)));
         }
-        if (!handled.isEmpty()) {
+        if (!handled.isEmpty() && life.hasTransactionHandler) {
             builder.onTransaction(
                     (transaction, connection) -> handlers.onTransaction(transaction, connection, handled),
                     handled.keySet().toArray(CdcTable<?, ?>[]::new));
@@ -110,6 +119,23 @@ final class Instance {
     Optional<SyncResult.Outcome> step() {
         runBeganAt = runBeganAt < 0 ? life.time() : runBeganAt;
         return engine.step(lease);
+    }
+
+    /** Waits until every swap beside a sync has ended or is ready to commit, and tells whether one is. */
+    static boolean awaitSwap() {
+        Thread[] threads = new Thread[Thread.activeCount() * 2];
+        List<Thread> swaps = Stream.of(threads)
+                .limit(Thread.enumerate(threads))
+                .filter(thread -> thread.getName().equals("typed-cdc swap"))
+                .toList();
+        Predicate<Thread> isReady = thread -> Stream.of(thread.getStackTrace())
+                .anyMatch(frame -> frame.getMethodName().equals("join"));
+        assertThat(Waiting.until(
+                        () -> swaps.stream().allMatch(isReady.or(thread -> !thread.isAlive())),
+                        Duration.ofMillis(1),
+                        Duration.ofMinutes(1)))
+                .isTrue();
+        return swaps.stream().anyMatch(isReady);
     }
 
     void disarm() {

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.typedcdc.CdcConsumer;
 import io.typedcdc.CdcException;
+import io.typedcdc.CdcTable;
+import io.typedcdc.CommitSummary;
 import io.typedcdc.SyncResult;
+import io.typedcdc.SyncStatus;
 import io.typedcdc.contract.engine.Rows;
 import io.typedcdc.internal.engine.Clock;
 import java.time.Duration;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,13 @@ final class Life implements AutoCloseable {
     final Random random;
     final boolean underStarter;
     final boolean loads;
+
+    /** Without one, the handlers of each table go their own way during loads. */
+    final boolean hasTransactionHandler;
+
+    /** If the syncs are told that changes are kept for seconds, replicas take them while they load. */
+    final Duration retention;
+
     final SourceWorld source;
     final TargetWorld target;
     final Journal journal;
@@ -68,12 +79,15 @@ final class Life implements AutoCloseable {
         this.coverage = coverage;
         this.underStarter = random.nextBoolean();
         this.loads = random.nextInt(4) > 0;
+        this.hasTransactionHandler = random.nextBoolean();
+        this.retention = random.nextBoolean() ? Duration.ofSeconds(4) : Duration.ofDays(3);
         this.bulk = postgres ? random.nextInt(3) > 0 : random.nextInt(16) == 0;
         this.linked = random.nextInt(3) == 0;
         this.target = new TargetWorld(random, postgres, linked);
         this.source = new SourceWorld(random, bulk, loads);
         this.journal = new Journal(source, target);
-        note("starter " + underStarter + ", loads " + loads + ", bulk " + bulk + ", linked " + linked);
+        note("starter " + underStarter + ", loads " + loads + ", bulk " + bulk + ", linked " + linked + ", retention "
+                + retention + ", transactions " + hasTransactionHandler);
     }
 
     void play() {
@@ -127,9 +141,7 @@ final class Life implements AutoCloseable {
     private void happen() {
         int choice = random.nextInt(100);
         if (choice < 45) {
-            source.transaction();
-            sourceChangedAt = time;
-            note("commit up to statement " + source.statements());
+            commitOnSource();
         } else if (choice < 65) {
             onSource(source.tables.get(random.nextInt(SourceWorld.TABLES)));
             sourceChangedAt = time;
@@ -267,7 +279,7 @@ final class Life implements AutoCloseable {
         if (rival == null) {
             Version.Copy copy =
                     new Version.Copy(random.nextInt(SourceWorld.TABLES), random.nextBoolean() ? "r2" : "r2b", 2, false);
-            rival = build(RIVAL, new Version("rival.Entity", List.of(copy), List.of(), 500), false);
+            rival = build(RIVAL, new Version("rival.Entity", List.of(copy), List.of(), 500, 1), false);
         } else {
             checkRivalsRows();
         }
@@ -298,7 +310,41 @@ final class Life implements AutoCloseable {
 
     private record Stepped(Instance goesOn, boolean caughtUp) {}
 
+    /** A swap holds locks in the target, so only the source goes on until it has ended. */
     private Stepped step(Instance instance) {
+        Stepped stepped = oneStep(instance);
+        for (int steps = 0; Instance.awaitSwap(); steps++) {
+            assertThat(steps).as("steps during a swap").isLessThan(MOST_STEPS);
+            count("step during a swap");
+            if (random.nextInt(4) == 0) {
+                commitOnSource();
+            }
+            stepped = oneStep(stepped.goesOn());
+        }
+        return stepped;
+    }
+
+    private void commitOnSource() {
+        source.transaction();
+        sourceChangedAt = time;
+        note("commit up to statement " + source.statements());
+    }
+
+    /** Counts what shows that loads and changes have taken turns. */
+    void committed(Instance instance, CommitSummary summary) {
+        Set<CdcTable<?, ?>> loading = instance.sync.status().tables().stream()
+                .filter(table -> table.phase() == SyncStatus.Phase.LOADING)
+                .map(SyncStatus.Table::table)
+                .collect(Collectors.toSet());
+        if (summary.changesApplied() > 0 && !loading.isEmpty()) {
+            count(
+                    summary.tables().stream().anyMatch(it -> loading.contains(it.table()))
+                            ? "changes of a table that loads"
+                            : "changes beside a load");
+        }
+    }
+
+    private Stepped oneStep(Instance instance) {
         Optional<SyncResult.Outcome> outcome;
         try {
             outcome = instance.step();
@@ -380,7 +426,7 @@ final class Life implements AutoCloseable {
         Instance instance = converge(instances.get(0));
         target.endRequests();
         check(converge(instance));
-        journal.check(last.handled(), loads);
+        journal.check(last.handled(), loads, hasTransactionHandler ? "ct" : "c");
         if (rival != null) {
             checkRivalsRows();
         }

@@ -48,6 +48,9 @@ class LifeTest {
             assertThat(COVERAGE)
                     .containsKeys(
                             "JDBC fault",
+                            "changes beside a load",
+                            "changes of a table that loads",
+                            "step during a swap",
                             "rename a source table",
                             "swap or drop a source table",
                             "replace a replica",

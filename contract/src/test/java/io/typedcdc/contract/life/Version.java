@@ -11,9 +11,9 @@ import java.util.Random;
  * One build of an application.
  *
  * @param className what its entities' names begin with
- * @param handled the tables whose changes go to a change handler and to the transaction handler
+ * @param handled the tables whose changes go to a change handler, and to the transaction handler if it has one
  */
-record Version(String className, List<Copy> replicas, List<Integer> handled, int windowSize) {
+record Version(String className, List<Copy> replicas, List<Integer> handled, int windowSize, int loadConnections) {
     /**
      * A replica.
      *
@@ -62,7 +62,8 @@ record Version(String className, List<Copy> replicas, List<Integer> handled, int
                 random.nextBoolean() ? "shop.Table" : "shop.model.Entity",
                 replicas,
                 handled,
-                bulk ? 200 + random.nextInt(400) : 1 + random.nextInt(8));
+                bulk ? 200 + random.nextInt(400) : 1 + random.nextInt(random.nextBoolean() ? 2 : 8),
+                1 + random.nextInt(3));
     }
 
     /** The same, with one replica in another table. */
@@ -75,6 +76,7 @@ record Version(String className, List<Copy> replicas, List<Integer> handled, int
                                 : copy)
                         .toList(),
                 handled,
-                windowSize);
+                windowSize,
+                loadConnections);
     }
 }

@@ -105,18 +105,21 @@ public final class Source implements AutoCloseable {
 
     private Optional<Db> anotherConnection(Poll.Commit head) {
         Db another = null;
-        String why = "It has not got as far as the first.";
+        boolean usable = false;
         try {
             another = Db.open(dataSource, "source", timeout);
-            if (new Timeline(another).timeOf(head.lsn()).equals(Optional.of(head.time()))) {
-                return Optional.of(another);
+            usable = new Timeline(another).timeOf(head.lsn()).equals(Optional.of(head.time()));
+            if (!usable) {
+                LOG.warn("A load goes on without a connection whose server has not got as far as the first one's");
             }
         } catch (CdcException e) {
-            why = e.getMessage();
+            LOG.warn("A load goes on with fewer connections than loadConnections: {}", e.getMessage());
+        } finally {
+            if (!usable && another != null) {
+                another.close();
+            }
         }
-        Optional.ofNullable(another).ifPresent(Db::close);
-        LOG.warn("A load goes on with one connection fewer than loadConnections. {}", why);
-        return Optional.empty();
+        return usable ? Optional.ofNullable(another) : Optional.empty();
     }
 
     /** The number of rows that the server has on record for each table, by object id. */
