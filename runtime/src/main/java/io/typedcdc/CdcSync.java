@@ -140,6 +140,7 @@ public final class CdcSync implements AutoCloseable {
         private StartPoint startPoint = StartPoint.load();
         private boolean createMissingTables;
         private int windowSize = 10_000;
+        private boolean windowsGrow = true;
         private int loadConnections = 1;
         private Duration pollInterval = Duration.ofSeconds(1);
         private Duration timeout = Duration.ofMinutes(5);
@@ -210,10 +211,14 @@ public final class CdcSync implements AutoCloseable {
             return this;
         }
 
-        /** The rows of a load, or the changes, per target transaction; 10,000 by default. No source transaction is split. */
+        /**
+         * The rows of a load, or the changes, per target transaction. No source transaction is split. By default it is 10,000,
+         * and in a backlog up to 100,000 changes, if they take no more than half a second.
+         */
         public Builder windowSize(int rows) {
             require(rows > 0, "needs a window size of at least 1");
             windowSize = rows;
+            windowsGrow = false;
             return this;
         }
 
@@ -291,6 +296,7 @@ public final class CdcSync implements AutoCloseable {
                             new Progress.Listeners(List.copyOf(listeners), List.copyOf(commitListeners)),
                             startPoint,
                             windowSize,
+                            windowsGrow,
                             loadConnections,
                             pollInterval,
                             takeoverAfter,

@@ -23,6 +23,7 @@ import io.typedcdc.internal.source.ChangeFeed;
 import io.typedcdc.internal.source.Gaps;
 import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.Poll;
+import io.typedcdc.internal.source.RawChange;
 import io.typedcdc.internal.source.Timeline;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -198,21 +200,19 @@ public record ControlJob(
                         name,
                         replica,
                         captured.source().columns());
-                ChangeFeed<E, K> feed = new ChangeFeed<>(
+                Supplier<@Nullable RawChange<E, K>> feed = ChangeFeed.of(
                         db,
                         captured,
                         range.lsns(),
                         Integer.MAX_VALUE,
-                        (needed, floor) -> Gaps.purged(captured, needed, floor, REMEDY));
+                        (purged, needed, floor) -> Gaps.purged(purged, needed, floor, REMEDY));
                 return table.target().db().inTransaction(() -> {
                     // Writing the state as it is keeps the range from being marked while it is being staged.
                     Optional<String> stored = table.read();
                     ControlState state = requireOpen(stored, range);
                     table.replace(stored, stored.orElseThrow());
                     return staging.fill(
-                            Stream.generate(feed::next)
-                                    .takeWhile(Objects::nonNull)
-                                    .map(Edit::of),
+                            Stream.generate(feed).takeWhile(Objects::nonNull).map(Edit::of),
                             rangeOf(state).reprocessing());
                 });
             });

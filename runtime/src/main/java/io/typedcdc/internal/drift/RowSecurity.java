@@ -8,6 +8,7 @@ import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.jdbc.SqlServerCatalog;
+import io.typedcdc.internal.jdbc.SqlServerValues;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.script.GrantStatements;
@@ -48,7 +49,11 @@ public record RowSecurity(boolean seesAll, Function<Integer, List<TableName>> po
         String names = IntStream.range(0, specs.size())
                 .mapToObj(i -> "(" + i + ", " + Sql.literal(specs.get(i).table().quoted()) + ")")
                 .collect(joining(", "));
-        try (Results results = db.query("look for security policies", POLICIES.formatted(names))) {
+        return read(db, names);
+    }
+
+    private static RowSecurity read(Db db, String names, Object... parameters) {
+        try (Results results = db.query("look for security policies", POLICIES.formatted(names), parameters)) {
             return new RowSecurity(
                     results.single(row -> row.getInt(1) == 1),
                     SqlServerCatalog.byObject(results, row -> new TableName(row.getString(2), row.getString(3))));
@@ -57,7 +62,9 @@ public record RowSecurity(boolean seesAll, Function<Integer, List<TableName>> po
 
     /** The error for a scan of the table that would miss rows, or has just missed them. The table must have a key. */
     public static Optional<CdcException> hiddenRows(Db db, TableSpec spec) {
-        RowSecurity security = read(db, List.of(spec));
+        // With a parameter, all tables share one plan.
+        RowSecurity security =
+                read(db, "(0, ?)", new SqlServerValues.Unicode(spec.table().quoted()));
         List<TableName> policies = security.policies().apply(0);
         if (policies.isEmpty() && security.seesAll()) {
             return Optional.empty();

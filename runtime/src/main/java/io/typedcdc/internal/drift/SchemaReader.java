@@ -83,11 +83,7 @@ public final class SchemaReader {
 
     private static SourceSchema read(
             Db db, List<TableName> names, boolean withInstances, @Nullable List<TableName> wrappers) {
-        Database database = db.list(
-                        "describe the source database",
-                        DATABASE,
-                        row -> new Database(row.getBoolean(1), row.getInt(2), row.getInt(3) == 0))
-                .get(0);
+        Database database = database(db);
         Map<TableName, Integer> found = SqlServerCatalog.find(db, names);
 
         Map<TableName, CatalogTable> tables = SqlServerCatalog.describe(db, found);
@@ -100,6 +96,19 @@ public final class SchemaReader {
                 tables,
                 withInstances && database.cdcEnabled() ? instances(db, byId) : List.of(),
                 wrappers == null ? null : SqlServerCatalog.definitions(db, SqlServerCatalog.find(db, wrappers)));
+    }
+
+    /** Whether the login would read masks for values. */
+    public static boolean seesMasks(Db db) {
+        return database(db).seesMasks();
+    }
+
+    private static Database database(Db db) {
+        return db.list(
+                        "describe the source database",
+                        DATABASE,
+                        row -> new Database(row.getBoolean(1), row.getInt(2), row.getInt(3) == 0))
+                .get(0);
     }
 
     /** The CDC metadata need not spell a column in the table's case. */

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
-import io.typedcdc.internal.source.MergedFeed;
+import io.typedcdc.internal.source.ChangeFeed;
 import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
 import io.typedcdc.internal.source.Source;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,11 +22,17 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies changes that a poll has found to some destinations, a window to a commit. */
 final class CatchUp implements Task {
+    /** A window that may grow takes up to so many times its size, for so long. Each commit costs round trips. */
+    private static final int GROWTH = 10;
+
+    private static final Duration GROWS_FOR = Duration.ofMillis(500);
+
     /**
      * Some destinations, and how far they are to go.
      *
@@ -43,6 +50,7 @@ final class CatchUp implements Task {
     private final Poll poll;
     private final Poll.Commit head;
     private final int windowSize;
+    private final boolean windowsGrow;
     private final Map<Destination, String> streaming;
     private final BooleanSupplier timeIsUp;
     private final Map<CapturedTable<?, ?>, List<Receiver>> receivers = new HashMap<>();
@@ -50,16 +58,23 @@ final class CatchUp implements Task {
     /** The destinations that have yet to get past an overlap, by the id of their state. */
     private final Set<String> overlapping = new HashSet<>();
 
-    private final MergedFeed feed;
+    private final ChangeFeed feed;
     private boolean done;
 
-    CatchUp(Source source, Destinations destinations, Lane lane, Checkpoint checkpoint, Poll poll, int windowSize) {
+    CatchUp(
+            Source source,
+            Destinations destinations,
+            Lane lane,
+            Checkpoint checkpoint,
+            Poll poll,
+            Engine.Settings settings) {
         this.source = source;
         this.destinations = destinations;
         this.held = lane.held();
         this.poll = poll;
         this.head = lane.end();
-        this.windowSize = windowSize;
+        this.windowSize = settings.windowSize();
+        this.windowsGrow = settings.windowsGrow();
         this.streaming = lane.ids();
         this.timeIsUp = lane.timeIsUp();
         Map<CapturedTable<?, ?>, Lsn> processed = new LinkedHashMap<>();
@@ -80,7 +95,13 @@ final class CatchUp implements Task {
                 });
             }
         });
-        this.feed = source.feed(processed, head.lsn(), windowSize, Continuity.RELOAD);
+        source.prepareFeeds(
+                poll.tables(),
+                destinations.all().stream()
+                        .filter(Destination::needsDetails)
+                        .<CapturedTable<?, ?>>map(Destination::source)
+                        .collect(Collectors.toSet()));
+        this.feed = source.feed(processed, head.lsn(), windowSize, !overlapping.isEmpty(), Continuity.RELOAD);
         this.done = !checkpoint.earliest(streaming.values()).lsn().isBefore(head.lsn()) && !held.hasRows(checkpoint);
     }
 
@@ -102,10 +123,10 @@ final class CatchUp implements Task {
     private Checkpoint window(Checkpoint from, Tally tally) {
         Checkpoint at = from;
         address(at);
-        Poll.Commit end = head;
-        RawChange<?, ?> first = feed.peek();
-        while (first != null && tally.total() < windowSize) {
-            Poll.Commit commit = new Poll.Commit(first.position().commitLsn(), first.commitTime());
+        Bookmark end = Bookmark.of(head);
+        Lsn next = feed.nextCommit();
+        while (next != null && hasRoom(tally)) {
+            Bookmark commit = new Bookmark(next, feed.nextCommitTime());
             if (!overlapping.isEmpty() || !held.isEmpty()) {
                 // A replica that is exact from here on must get this commit as one of its own, not netted with the
                 // load.
@@ -117,16 +138,26 @@ final class CatchUp implements Task {
                 }
             }
             deliver(commit, tally);
-            first = feed.peek();
-            end = first == null ? head : commit;
+            next = feed.nextCommit();
+            end = next == null ? Bookmark.of(head) : commit;
             if (destinations.needCommit() || timeIsUp.getAsBoolean()) {
                 break;
             }
         }
-        done = first == null || timeIsUp.getAsBoolean();
+        done = next == null || timeIsUp.getAsBoolean();
         destinations.flush();
-        at = held.showExact(endOverlaps(at, end), end.lsn()).advance(streaming.values(), Bookmark.of(end));
-        return first == null && head.equals(poll.head()) ? beginReloads(held.offer(at, end.lsn())) : at;
+        if (end.time() == null) {
+            end = new Bookmark(end.lsn(), feed.timeOf(end.lsn()));
+        }
+        at = held.showExact(endOverlaps(at, end), end.lsn()).advance(streaming.values(), end);
+        return next == null && head.equals(poll.head()) ? beginReloads(held.offer(at, end.lsn())) : at;
+    }
+
+    private boolean hasRoom(Tally tally) {
+        return tally.total() < windowSize
+                || (windowsGrow
+                        && tally.total() < (long) GROWTH * windowSize
+                        && tally.elapsed().compareTo(GROWS_FOR) < 0);
     }
 
     private void address(Checkpoint at) {
@@ -137,7 +168,7 @@ final class CatchUp implements Task {
                         destination, at.positionOf(id).lsn(), at.stateOf(id).overlap())));
     }
 
-    private void deliver(Poll.Commit commit, Tally tally) {
+    private void deliver(Bookmark commit, Tally tally) {
         for (RawChange<?, ?> change = feed.nextOf(commit.lsn()); change != null; change = feed.nextOf(commit.lsn())) {
             tally.count(change);
             for (Receiver receiver : requireNonNull(receivers.get(change.table()))) {
@@ -146,14 +177,18 @@ final class CatchUp implements Task {
                 }
             }
         }
-        destinations.endTransaction(commit, wanted -> replay(commit, wanted));
+        destinations.endTransaction(commit.lsn(), wanted -> replay(commit, wanted));
     }
 
-    private boolean isReprocessing(Receiver receiver, Poll.Commit commit) {
-        return receiver.overlap() != null && receiver.overlap().covers(commit, poll.now());
+    private boolean isReprocessing(Receiver receiver, Bookmark commit) {
+        return receiver.overlap() != null && covers(receiver.overlap(), commit);
     }
 
-    private Iterator<Delivered> replay(Poll.Commit commit, Set<? extends Destination> wanted) {
+    private boolean covers(Overlap overlap, Bookmark commit) {
+        return overlap.covers(new Poll.Commit(commit.lsn(), requireNonNull(commit.time())), poll.now());
+    }
+
+    private Iterator<Delivered> replay(Bookmark commit, Set<? extends Destination> wanted) {
         Map<CapturedTable<?, ?>, Lsn> tables = new LinkedHashMap<>();
         Set<CapturedTable<?, ?>> reprocessing = new HashSet<>();
         for (Destination destination : streaming.keySet()) {
@@ -165,7 +200,7 @@ final class CatchUp implements Task {
                 }
             }
         }
-        MergedFeed again = source.feed(tables, commit.lsn(), windowSize, Continuity.RELOAD);
+        ChangeFeed again = source.feed(tables, commit.lsn(), windowSize, true, Continuity.RELOAD);
         return Stream.<RawChange<?, ?>>generate(() -> again.nextOf(commit.lsn()))
                 .takeWhile(Objects::nonNull)
                 .map(change -> new Delivered(change, reprocessing.contains(change.table())))
@@ -173,9 +208,9 @@ final class CatchUp implements Task {
     }
 
     /** An overlap ends for good at the first commit that it does not cover. */
-    private Checkpoint endOverlaps(Checkpoint at, Poll.Commit commit) {
+    private Checkpoint endOverlaps(Checkpoint at, Bookmark commit) {
         List<String> ended = overlapping.stream()
-                .filter(id -> !requireNonNull(at.stateOf(id).overlap()).covers(commit, poll.now()))
+                .filter(id -> !covers(requireNonNull(at.stateOf(id).overlap()), commit))
                 .toList();
         ended.forEach(overlapping::remove);
         return at.with(ended, state -> state.in(DestinationState.Streaming.EXACT));

@@ -11,6 +11,11 @@ public interface Destination {
 
     CapturedTable<?, ?> source();
 
+    /** Whether it needs masks, whole old rows and commit times. Otherwise it gets new rows and old keys. */
+    default boolean needsDetails() {
+        return true;
+    }
+
     /**
      * Takes a chunk of a load that began after the commit {@code began}.
      *

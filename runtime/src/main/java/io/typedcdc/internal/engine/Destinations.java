@@ -1,7 +1,6 @@
 package io.typedcdc.internal.engine;
 
 import io.typedcdc.Lsn;
-import io.typedcdc.internal.source.Poll;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +24,7 @@ public interface Destinations {
     boolean isOutdated();
 
     /** Follows the last change of each source transaction. */
-    void endTransaction(Poll.Commit commit, Replay replay);
+    void endTransaction(Lsn commit, Replay replay);
 
     /** Whether the work so far makes further work slower until it is committed, so that the window should end. */
     boolean needCommit();

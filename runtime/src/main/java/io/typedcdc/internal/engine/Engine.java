@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     private static final int POLL_ATTEMPTS = 3;
 
-    /** The window size is in changes, or loaded rows, to a commit. */
-    public record Settings(String name, Start start, int windowSize, int loadConnections) {}
+    /** The window size is in changes, or loaded rows, to a commit. If windows grow, a backlog's may take more. */
+    public record Settings(String name, Start start, int windowSize, boolean windowsGrow, int loadConnections) {}
 
     private final Settings settings;
     private final Source source;

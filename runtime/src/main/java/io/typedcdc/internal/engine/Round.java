@@ -109,12 +109,7 @@ final class Round {
         HeldReplicas held =
                 new HeldReplicas(destinations, lane, at, group -> loads.swaps().isLeftToIt(group, ids.size()));
         return new CatchUp(
-                parts.source(),
-                destinations,
-                new CatchUp.Lane(lane, held, end, timeIsUp),
-                at,
-                poll,
-                parts.settings().windowSize());
+                parts.source(), destinations, new CatchUp.Lane(lane, held, end, timeIsUp), at, poll, parts.settings());
     }
 
     private @Nullable Task load(Checkpoint at) {

@@ -4,6 +4,7 @@ import io.typedcdc.CommitSummary;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.RawChange;
 import io.typedcdc.internal.source.TableScan;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,6 +47,10 @@ final class Tally {
         return total;
     }
 
+    Duration elapsed() {
+        return clock.since(began);
+    }
+
     CommitSummary summary() {
         List<CommitSummary.Counts> tables = new ArrayList<>();
         counts.forEach((table, of) -> tables.add(new CommitSummary.Counts(
@@ -54,7 +59,7 @@ final class Tally {
                 of[RawChange.INSERT],
                 of[RawChange.UPDATE],
                 of[RawChange.DELETE])));
-        return new CommitSummary(clock.since(began), List.copyOf(tables));
+        return new CommitSummary(elapsed(), List.copyOf(tables));
     }
 
     private long[] countsOf(CapturedTable<?, ?> table) {

@@ -55,10 +55,17 @@ public final class SelectList {
 
     /** Reads the values that start at result column {@code first}, left to right as the driver streams them. */
     public @Nullable Object[] read(ResultSet row, int first) throws SQLException {
+        return read(row, first, null);
+    }
+
+    /** Leaves out the values whose indexes are not in {@code only}, unless that is null. */
+    public @Nullable Object[] read(ResultSet row, int first, @Nullable List<Integer> only) throws SQLException {
         @Nullable Object[] values = new Object[families.length];
         int column = first;
         for (int i = 0; i < values.length; i++, column++) {
-            if (families[i] == SqlType.Family.VARIANT) {
+            if (only != null && !only.contains(i)) {
+                column += families[i] == SqlType.Family.VARIANT ? 1 : 0;
+            } else if (families[i] == SqlType.Family.VARIANT) {
                 values[i] = variant(row, column++);
             } else if (families[i] == SqlType.Family.DATETIMEOFFSET) {
                 String text = row.getString(column);

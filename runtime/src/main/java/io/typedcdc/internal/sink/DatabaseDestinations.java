@@ -17,7 +17,6 @@ import io.typedcdc.internal.engine.TableCopy;
 import io.typedcdc.internal.engine.TryAgain;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.CapturedTable;
-import io.typedcdc.internal.source.Poll;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -105,11 +104,11 @@ final class DatabaseDestinations implements Destinations {
     }
 
     @Override
-    public void endTransaction(Poll.Commit commit, Replay replay) {
+    public void endTransaction(Lsn commit, Replay replay) {
         if (transactions != null) {
             transactions.end(commit, replay);
         }
-        replicaSet.endTransaction(commit.lsn());
+        replicaSet.endTransaction(commit);
     }
 
     @Override

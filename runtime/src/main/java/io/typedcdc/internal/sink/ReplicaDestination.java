@@ -52,6 +52,11 @@ final class ReplicaDestination implements TableCopy {
     }
 
     @Override
+    public boolean needsDetails() {
+        return false;
+    }
+
+    @Override
     public void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed) {
         List<Write> loaded = new ArrayList<>(rows.size());
         rows.forEach(row -> plan(row, loaded::add));

@@ -1,5 +1,7 @@
 package io.typedcdc.internal.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.Change;
@@ -35,6 +37,7 @@ final class TransactionDelivery {
     private final Set<Destination> changed = new HashSet<>();
     private List<Delivered> kept = new ArrayList<>();
     private long bytes;
+    private @Nullable LocalDateTime commitTime;
 
     TransactionDelivery(TransactionHandler handler, TransactionLoan loan) {
         this.handler = handler;
@@ -44,6 +47,7 @@ final class TransactionDelivery {
     void add(Destination table, Delivered delivered) {
         changed.add(table);
         RawChange<?, ?> change = delivered.change();
+        commitTime = change.commitTime();
         bytes += weigh(change.before()) + weigh(change.after());
         if (bytes <= KEPT_BYTES) {
             kept.add(delivered);
@@ -52,13 +56,13 @@ final class TransactionDelivery {
         }
     }
 
-    void end(Poll.Commit commit, Destinations.Replay replay) {
+    void end(Lsn commit, Destinations.Replay replay) {
         if (!changed.isEmpty()) {
             Iterator<Delivered> changes = bytes <= KEPT_BYTES ? kept.iterator() : replay.changesOf(Set.copyOf(changed));
             changed.clear();
             kept = new ArrayList<>();
             bytes = 0;
-            deliver(commit, changes);
+            deliver(new Poll.Commit(commit, requireNonNull(commitTime)), changes);
         }
     }
 

@@ -44,6 +44,12 @@ public record CaptureInstance(
         return objectId + "@" + created;
     }
 
+    /** Whether this is the same, as readable as it was, and with no more DDL. Its floor may have moved. */
+    boolean isDescribedBy(CaptureInstance known) {
+        return Lsn.ZERO.equals(floor) == Lsn.ZERO.equals(known.floor)
+                && known.equals(new CaptureInstance(name, objectId, created, known.floor, ddlCount, tableId));
+    }
+
     /** Whether it still has every change from {@code from} on. */
     public boolean covers(Lsn from) {
         return CaptureBounds.covers(floor, from);

@@ -101,7 +101,8 @@ public final class CapturedTable<E, K> {
         if (described.hasCommandId() && !Lsn.ZERO.equals(instance.floor())) {
             newestFirst.add(new Capture(
                     instance,
-                    source.columns().stream().mapToInt(described::ordinalOf).toArray()));
+                    source.columns().stream().mapToInt(described::ordinalOf).toArray(),
+                    described.columns().size()));
         }
     }
 
@@ -143,7 +144,7 @@ public final class CapturedTable<E, K> {
         return source.spec();
     }
 
-    /** The readable instances, newest first, with their floors as they were when the table was described. */
+    /** The readable instances, newest first, with their floors as they were when the table was last described or polled. */
     public List<Capture> captures() {
         return newestFirst;
     }
@@ -151,6 +152,21 @@ public final class CapturedTable<E, K> {
     /** All of the table's instances, readable or not. */
     List<CaptureInstance> instances() {
         return instances;
+    }
+
+    /** Takes over the floors of the table's instances. False if more than those has changed. */
+    boolean takeFloors(List<CaptureInstance> latest) {
+        if (latest.size() != instances.size()
+                || !latest.stream().allMatch(it -> instances.stream().anyMatch(it::isDescribedBy))) {
+            return false;
+        }
+        for (CaptureInstance instance : latest) {
+            instances.replaceAll(known -> instance.isDescribedBy(known) ? instance : known);
+            newestFirst.stream()
+                    .filter(capture -> instance.isDescribedBy(capture.instance()))
+                    .forEach(capture -> capture.update(instance));
+        }
+        return true;
     }
 
     /** Whether one of these {@linkplain CaptureInstance#identity() instances} captures another table. */

@@ -7,119 +7,143 @@ import io.typedcdc.Lsn;
 import io.typedcdc.LsnRange;
 import io.typedcdc.Position;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.Results;
+import io.typedcdc.internal.source.ChangeTable.Query;
+import io.typedcdc.internal.source.ChangeTable.Row;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One table's changes over a range, one by one. Several feeds can share a connection. */
-public final class ChangeFeed<E, K> {
+/** The changes of one table or several over a range, one by one in the source's order. It reads a round ahead. */
+public final class ChangeFeed {
     /** Makes the error for a floor that is missing or has passed the next LSN to be read. */
     @FunctionalInterface
     public interface LossReport {
-        CdcException lost(Lsn needed, @Nullable Lsn floor);
-    }
+        CdcException lost(CapturedTable<?, ?> table, Lsn needed, @Nullable Lsn floor);
 
-    private final Db db;
-    private final CapturedTable<E, K> table;
-    private final ChangePages reader;
-    private final Iterator<ChangePages.Page> pages;
-    private List<ChangePages.Row> rows = List.of();
-    private List<LocalDateTime> commitTimes = List.of();
-    private @Nullable Capture capture;
-
-    /** Indexes of the next row, and of its commit's time. */
-    private int row;
-
-    private int commit;
-    private ChangePages.@Nullable Row beforeUpdate;
-    private @Nullable RawChange<E, K> peeked;
-
-    /** The only feed on its connection. */
-    public ChangeFeed(Db db, CapturedTable<E, K> table, LsnRange range, int pageRows, LossReport lossReport) {
-        this(db, table, range, pageRows, new CommitTimes(db, 1), lossReport);
-    }
-
-    /** One of the feeds that share {@code times}, and with it the connection and the memory for pages. */
-    public ChangeFeed(
-            Db db, CapturedTable<E, K> table, LsnRange range, int pageRows, CommitTimes times, LossReport lossReport) {
-        PageSize pageSize = new PageSize(table.source().columns(), pageRows, PageSize.BUDGET / times.feeds());
-        this.db = db;
-        this.table = table;
-        this.reader = new ChangePages(db, table, range, pageSize, times, lossReport);
-        this.pages = db.readAhead(reader);
-    }
-
-    /** Where the next change is; null after the last. Unlike {@link #peek}, it brings no large row into memory. */
-    @Nullable
-    Position position() {
-        while (true) {
-            if (row < rows.size()) {
-                ChangePages.Row next = rows.get(row);
-                if (next.position().operation() != RawChange.BEFORE_UPDATE) {
-                    return next.position();
-                }
-                beforeUpdate = next;
-                advance();
-            } else if (pages.hasNext()) {
-                ChangePages.Page page = pages.next();
-                rows = page.rows();
-                commitTimes = page.commitTimes();
-                capture = page.capture();
-                row = 0;
-                commit = 0;
-            } else {
-                return null;
+        /** Takes the floor that follows a query of a change table. */
+        default void requireFloor(Results results, CapturedTable<?, ?> table, Lsn needed) {
+            Lsn floor = CaptureBounds.floor(results);
+            if (!CaptureBounds.covers(floor, needed)) {
+                throw lost(table, needed, floor);
             }
         }
     }
 
-    /** The next change, which stays in the feed; null after the last. */
-    public @Nullable RawChange<E, K> peek() {
-        if (peeked == null && position() != null) {
-            peeked = changeOf(rows.get(row), requireNonNull(capture));
-        }
-        return peeked;
+    private final Db db;
+    private final ChangeQueries queries;
+    private final LossReport lossReport;
+    private final Iterator<List<Row>> rounds;
+    private List<Row> rows = List.of();
+    private int next;
+
+    /** @param timed whether the changes need their commit times even if no table is detailed */
+    ChangeFeed(
+            Db db,
+            ChangeQueries queries,
+            Map<CapturedTable<?, ?>, LsnRange> ranges,
+            int pageRows,
+            boolean timed,
+            LossReport lossReport) {
+        List<ChangePages> tables = new ArrayList<>();
+        ranges.forEach((table, range) ->
+                tables.add(new ChangePages(queries, table, range, pageRows, ranges.size(), lossReport)));
+        this.db = db;
+        this.queries = queries;
+        this.lossReport = lossReport;
+        boolean needsTimes = timed || ranges.keySet().stream().anyMatch(queries::isDetailed);
+        this.rounds = db.readAhead(
+                new Rounds(db, queries, tables, needsTimes ? new CommitTimes(db, queries, lossReport) : null));
     }
 
-    public @Nullable RawChange<E, K> next() {
-        RawChange<E, K> next = peek();
-        if (next != null) {
-            peeked = null;
-            beforeUpdate = null;
-            advance();
-        }
-        return next;
+    /** One table's changes, with all that is known of them; null after the last. */
+    @SuppressWarnings("unchecked") // The feed has no other table.
+    public static <E, K> Supplier<@Nullable RawChange<E, K>> of(
+            Db db, CapturedTable<E, K> table, LsnRange range, int pageRows, LossReport lossReport) {
+        ChangeFeed feed = new ChangeFeed(
+                db, new ChangeQueries(List.of(table), Set.of(table)), Map.of(table, range), pageRows, true, lossReport);
+        return () -> feed.peek() == null ? null : (RawChange<E, K>) feed.take();
     }
 
-    private void advance() {
-        Lsn last = rows.get(row++).position().commitLsn();
-        if (row < rows.size() && !rows.get(row).position().commitLsn().equals(last)) {
-            commit++;
-        }
+    /** The commit of the next change; null after the last. */
+    public @Nullable Lsn nextCommit() {
+        Row row = peek();
+        return row == null ? null : row.position.commitLsn();
     }
 
-    /** Joins the two rows of an update. It is done here because the reading thread is the busier one. */
-    private RawChange<E, K> changeOf(ChangePages.Row read, Capture from) {
-        Position position = read.position();
-        LocalDateTime time = commitTimes.get(commit);
-        if (position.operation() == RawChange.DELETE) {
-            return new RawChange<>(table, from, position, time, null, valuesOf(read, from), null);
-        }
-        @Nullable Object[] before = beforeUpdate == null ? null : valuesOf(beforeUpdate, from);
-        return new RawChange<>(table, from, position, time, read.mask(), before, valuesOf(read, from));
+    /** The time of {@link #nextCommit}; null in a feed without times. */
+    public @Nullable LocalDateTime nextCommitTime() {
+        return requireNonNull(peek()).commitTime;
     }
 
-    private @Nullable Object[] valuesOf(ChangePages.Row read, Capture from) {
-        @Nullable Object[] values = read.values();
-        if (values != null) {
-            return values;
+    /** Takes the next change if it belongs to the commit. */
+    public @Nullable RawChange<?, ?> nextOf(Lsn commit) {
+        return commit.equals(nextCommit()) ? take() : null;
+    }
+
+    /** Asks the source, for a feed without times. Null if cleanup has removed it. */
+    public @Nullable LocalDateTime timeOf(Lsn commit) {
+        return inTurn(() -> new Timeline(db).timeOf(commit)).orElse(null);
+    }
+
+    private @Nullable Row peek() {
+        while (next == rows.size() && rounds.hasNext()) {
+            rows = rounds.next();
+            next = 0;
         }
-        // As a read of one page, so that it takes its turn on the connection.
-        return db.readAhead(Stream.of(read.position())
-                        .map(at -> reader.valuesAt(from, at))
-                        .iterator())
-                .next();
+        return next < rows.size() ? rows.get(next) : null;
+    }
+
+    private RawChange<?, ?> take() {
+        Row row = rows.get(next++);
+        ChangeTable from = row.from;
+        int operation = row.position.operation();
+        @Nullable Object[] values = valuesOf(row);
+        if (operation == RawChange.DELETE) {
+            return new RawChange<>(from.table, from.capture, row.position, row.commitTime, null, values, null);
+        }
+        // Without details, an old row is read only if its key may differ.
+        @Nullable
+        Object[] before = row.before != null
+                ? valuesOf(row.before)
+                : operation == RawChange.UPDATE && !from.detailed ? values : null;
+        return new RawChange<>(from.table, from.capture, row.position, row.commitTime, row.mask, before, values);
+    }
+
+    private @Nullable Object[] valuesOf(Row row) {
+        @Nullable Object[] values = row.values;
+        return values != null ? values : requireNonNull(inTurn(() -> readAgain(row.from, row.position)).values);
+    }
+
+    private Row readAgain(ChangeTable changes, Position position) {
+        Lsn commit = position.commitLsn();
+        List<Object> parameters = new ArrayList<>(List.of(1, commit, position.sequence(), position.operation()));
+        boolean numbered = position.commandId() != 0;
+        if (numbered) {
+            parameters.add(position.commandId());
+        }
+        List<Row> found = new ArrayList<>();
+        queries.run(
+                db,
+                numbered ? Query.ONE_ROW : Query.ONE_ROW_WITHOUT_COMMAND_ID,
+                List.of(new ChangeQueries.Request(changes, parameters, results -> {
+                    found.addAll(results.list(changes::read));
+                    lossReport.requireFloor(results, changes.table, commit);
+                })));
+        if (found.isEmpty()) {
+            throw lossReport.lost(changes.table, commit, null);
+        }
+        return found.get(0);
+    }
+
+    /** As a read of one page, so that it takes its turn on the connection. */
+    private <T> T inTurn(Supplier<T> read) {
+        return db.readAhead(Stream.generate(read).limit(1).iterator()).next();
     }
 }

@@ -12,11 +12,11 @@ public final class PageSize {
 
     private static final int FIRST_PAGE_OF_LARGE_ROWS = 16;
     private static final int GROWTH = 8;
-    private static final int BYTES_PER_ROW = 160;
+    static final int BYTES_PER_ROW = 160;
     private static final int BYTES_PER_VALUE = 40;
 
     private final int limit;
-    private final long budget;
+    private long budget;
     private int rows;
     private int rowsRead;
     private long bytesRead;
@@ -65,14 +65,19 @@ public final class PageSize {
 
     /** Counts a row that was read, and tells whether the page can take another. */
     boolean add(@Nullable Object[] row) {
+        return add(weigh(row));
+    }
+
+    boolean add(long bytes) {
         rowsRead++;
-        bytesRead += weigh(row);
+        bytesRead += bytes;
         return bytesRead < budget;
     }
 
-    /** Whether the row alone is more than this table's share of a budget that several have. */
-    boolean isTooLargeToWait(@Nullable Object[] row) {
-        return budget < BUDGET && weigh(row) > budget;
+    /** Ends a page, and gives the next one another budget. */
+    void nextPage(long bytes) {
+        budget = bytes;
+        endPage();
     }
 
     /** Ends a page, and tells whether more rows may follow it. */

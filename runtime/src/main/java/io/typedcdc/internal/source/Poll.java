@@ -25,10 +25,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a source has after a checkpoint. It is read in one round trip, in an order that is safe against capture and
  * cleanup running in between: the maximum first, then which tables changed and what their names mean, and the floors last.
+ * The tables are given those floors.
  *
  * @param head null before the first capture
  * @param timeOfAfter the commit time that the source has for {@code after}, if it has that commit
- * @param outdated whether a name means another table, or a table's instances, floors or DDL history have moved on, since it
+ * @param outdated whether a name means another table, or a table's instances or DDL history have moved on, since it
  *     was described; if so, the tables must be described and polled again before anything is read
  */
 public record Poll(
@@ -81,12 +82,12 @@ public record Poll(
 
     private static boolean isOutdated(Results results, List<CapturedTable<?, ?>> tables) {
         boolean moved = results.single(row -> row.getInt(1)) > 0;
-        Map<Integer, Set<CaptureInstance>> byTable = results.list(CaptureInstance::read).stream()
-                .collect(Collectors.groupingBy(CaptureInstance::tableId, Collectors.toSet()));
+        Map<Integer, List<CaptureInstance>> byTable =
+                results.list(CaptureInstance::read).stream().collect(Collectors.groupingBy(CaptureInstance::tableId));
         return moved
-                || tables.stream()
-                        .anyMatch(table -> !Set.copyOf(table.instances())
-                                .equals(byTable.get(table.identity().objectId())));
+                || !tables.stream()
+                        .allMatch(table -> table.takeFloors(
+                                byTable.getOrDefault(table.identity().objectId(), List.of())));
     }
 
     /** Asks for the newest row, which only the clustered index can give. For an EXISTS the server may scan the narrower one. */

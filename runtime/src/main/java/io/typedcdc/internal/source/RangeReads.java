@@ -12,8 +12,10 @@ import io.typedcdc.internal.jdbc.SelectList;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Reads by LSN range. */
 public final class RangeReads {
@@ -29,14 +31,14 @@ public final class RangeReads {
         return Cursor.stream(source, (db, closeFirst) -> {
             CapturedTable<E, K> table = CapturedTable.describe(db, entity);
             CaptureBounds.read(db, table).require(range);
-            ChangeFeed<E, K> feed = new ChangeFeed<>(
+            Supplier<@Nullable RawChange<E, K>> feed = ChangeFeed.of(
                     db,
                     table,
                     range,
                     PAGE_ROWS,
-                    (needed, floor) -> available(db, entity).startTooEarly(needed));
+                    (purged, needed, floor) -> available(db, entity).startTooEarly(needed));
             return () -> {
-                RawChange<E, K> change = feed.next();
+                RawChange<E, K> change = feed.get();
                 return change == null ? null : change.typed(false);
             };
         });

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A change, or a loaded row, as raw values.
  *
  * @param capture the instance that it was read from; null for a loaded row
- * @param before the old row of an update or a delete
+ * @param commitTime null in a feed without times
+ * @param before the old row of an update or a delete. Without details, only its key can be relied on
  * @param after the new row of anything but a delete
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and copying every row would only cost time.
@@ -23,7 +24,7 @@ public record RawChange<E, K>(
         CapturedTable<E, K> table,
         @Nullable Capture capture,
         Position position,
-        LocalDateTime commitTime,
+        @Nullable LocalDateTime commitTime,
         byte @Nullable [] mask,
         @Nullable Object @Nullable [] before,
         @Nullable Object @Nullable [] after) {
@@ -68,7 +69,10 @@ public record RawChange<E, K>(
     private Change<E, K> build(boolean reprocessing) {
         SourceTable<E, K> source = table.source();
         Change.Origin<E, K> origin = new Change.Origin<>(
-                source.table(), position, commitTime, reprocessing || (capture != null && !capture.isComplete()));
+                source.table(),
+                position,
+                requireNonNull(commitTime),
+                reprocessing || (capture != null && !capture.isComplete()));
         K key = source.mapping().toKey(keyRow());
         if (after == null) {
             return new Change.Delete<>(

@@ -1,5 +1,7 @@
 package io.typedcdc.internal.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
@@ -11,10 +13,11 @@ import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.SqlServerCatalog;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +34,7 @@ public final class Source implements AutoCloseable {
     private volatile @Nullable Db db;
     private volatile @Nullable Scans scans;
     private SourceSettings settings = SourceSettings.UNKNOWN;
+    private @Nullable ChangeQueries queries;
 
     public Source(DataSource dataSource, List<CdcTable<?, ?>> tables, Duration timeout) {
         this.dataSource = dataSource;
@@ -45,13 +49,8 @@ public final class Source implements AutoCloseable {
 
     /** Reads the settings again, and tells whether the tables have changed in a way that no poll shows. */
     public boolean isOutdated(List<CapturedTable<?, ?>> described) {
-        Map<CdcTable<?, ?>, CapturedTable<?, ?>> now = describe();
-        return described.stream().anyMatch(old -> {
-            CapturedTable<?, ?> table = now.get(old.source().table());
-            return table == null
-                    || !table.source().catalog().equals(old.source().catalog())
-                    || !table.drift().equals(old.drift());
-        });
+        settings = SourceSettings.read(db());
+        return !Premises.hold(db(), described);
     }
 
     /**
@@ -70,18 +69,33 @@ public final class Source implements AutoCloseable {
         }
     }
 
-    /** The changes of each table after its LSN, up to {@code to}. Read it to its end before asking anything else. */
-    public MergedFeed feed(Map<CapturedTable<?, ?>, Lsn> processed, Lsn to, int pageRows, String remedy) {
-        CommitTimes times = new CommitTimes(db(), processed.size());
-        List<ChangeFeed<?, ?>> feeds = new ArrayList<>();
-        processed.forEach((table, after) -> feeds.add(new ChangeFeed<>(
+    /**
+     * Says which tables the feeds from now on may be asked for.
+     *
+     * @param detailed those whose changes need their masks, whole old rows and commit times
+     */
+    public void prepareFeeds(List<CapturedTable<?, ?>> described, Set<CapturedTable<?, ?>> detailed) {
+        if (queries == null || !queries.isFor(described, detailed)) {
+            queries = new ChangeQueries(described, detailed);
+        }
+    }
+
+    /**
+     * The changes of each table after its LSN, up to {@code to}. Read it to its end before asking anything else.
+     *
+     * @param timed whether commit times are needed even if no table is detailed
+     */
+    public ChangeFeed feed(
+            Map<CapturedTable<?, ?>, Lsn> processed, Lsn to, int pageRows, boolean timed, String remedy) {
+        Map<CapturedTable<?, ?>, LsnRange> ranges = new LinkedHashMap<>();
+        processed.forEach((table, after) -> ranges.put(table, LsnRange.after(after, to)));
+        return new ChangeFeed(
                 db(),
-                table,
-                LsnRange.after(after, to),
+                requireNonNull(queries),
+                ranges,
                 pageRows,
-                times,
-                (needed, floor) -> Gaps.purged(table, needed, floor, remedy))));
-        return new MergedFeed(feeds);
+                timed,
+                (table, needed, floor) -> Gaps.purged(table, needed, floor, remedy));
     }
 
     /**

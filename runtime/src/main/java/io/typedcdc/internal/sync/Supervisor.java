@@ -69,6 +69,7 @@ public final class Supervisor {
                         config.name(),
                         new StartPoints(config.startPoint()),
                         config.windowSize(),
+                        config.windowsGrow(),
                         config.loadConnections()),
                 source,
                 sink,

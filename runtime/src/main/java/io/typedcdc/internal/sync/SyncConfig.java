@@ -14,6 +14,7 @@ public record SyncConfig(
         Progress.Listeners listeners,
         StartPoint startPoint,
         int windowSize,
+        boolean windowsGrow,
         int loadConnections,
         Duration pollInterval,
         Duration takeoverAfter,

@@ -8,7 +8,6 @@ import static io.typedcdc.internal.engine.Samples.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.typedcdc.Lsn;
-import io.typedcdc.internal.source.Poll;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -44,7 +43,7 @@ class HeldReplicasTest {
         }
 
         @Override
-        public void endTransaction(Poll.Commit commit, Replay replay) {
+        public void endTransaction(Lsn commit, Replay replay) {
             calls.add(commit);
         }
 
