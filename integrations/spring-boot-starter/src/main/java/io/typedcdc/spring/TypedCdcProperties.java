@@ -47,6 +47,7 @@ public record TypedCdcProperties(
      * @param createMissingTables Whether to create target tables that do not exist.
      * @param startFrom Where the first run begins.
      * @param windowSize Changes, or loaded rows, per target transaction.
+     * @param loadConnections Connections to the source that a load may read through.
      * @param pollInterval How often an idle source is polled.
      * @param timeout How long a database may stay silent before the work is tried again.
      * @param takeoverAfter How long an instance may give no sign of life before another takes over.
@@ -56,6 +57,7 @@ public record TypedCdcProperties(
             @DefaultValue("false") boolean createMissingTables,
             @DefaultValue("load") Start startFrom,
             @Nullable Integer windowSize,
+            @Nullable Integer loadConnections,
             @Nullable Duration pollInterval,
             @Nullable Duration timeout,
             @Nullable Duration takeoverAfter,
@@ -67,6 +69,7 @@ public record TypedCdcProperties(
             }
             builder.startFrom(startFrom == Start.NOW ? StartPoint.now() : StartPoint.load());
             Optional.ofNullable(windowSize).ifPresent(builder::windowSize);
+            Optional.ofNullable(loadConnections).ifPresent(builder::loadConnections);
             Optional.ofNullable(pollInterval).ifPresent(builder::pollInterval);
             Optional.ofNullable(timeout).ifPresent(builder::timeout);
             Optional.ofNullable(takeoverAfter).ifPresent(builder::takeoverAfter);
