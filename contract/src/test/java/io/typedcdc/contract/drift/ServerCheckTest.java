@@ -151,6 +151,17 @@ class ServerCheckTest extends ProjectCase {
     }
 
     @Test
+    void aLoginThatIsNoOwnerReadsTheRetentionInMsdb() {
+        db.assume(Capability.PERMISSIONS);
+        CdcSetup.install(db.dataSource(), BUYER);
+        db.execute("EXEC sys.sp_cdc_change_job @job_type = N'cleanup', @retention = 90");
+
+        DriftReport report = DriftCheck.run(Pretend.that(db.dataSource(), "IS_MEMBER(N'db_owner')", "0"), BUYER);
+
+        assertThat(report.toString()).contains("90 minutes");
+    }
+
+    @Test
     void jobsThatCannotBeReadAreNotChecked() {
         CdcSetup.install(db.dataSource(), BUYER);
         DataSource restored = Pretend.matching(

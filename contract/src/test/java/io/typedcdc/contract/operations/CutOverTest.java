@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
+import io.typedcdc.Stepped;
 import io.typedcdc.SyncStatus;
 import io.typedcdc.contract.sync.Tap;
 import io.typedcdc.testkit.EmbeddedSqlServer;
@@ -13,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
@@ -126,6 +128,21 @@ class CutOverTest extends OperationsCase {
             assertCopied("box");
             assertThat(refuse).isFalse();
         }
+    }
+
+    @Test
+    void anOutageDoesNotMakeItOverrunItsTime() {
+        AtomicLong nanos = new AtomicLong();
+        AtomicInteger tries = new AtomicInteger();
+        DataSource down = Tap.of(target.dataSource(), call -> {
+            tries.incrementAndGet();
+            nanos.addAndGet(LONG.toNanos() * 2 / 3);
+            throw Tap.connectionLost();
+        });
+        try (CdcSync sync = Stepped.build(copy(BOXES).target(down), nanos::get)) {
+            assertThat(sync.awaitApplied(LONG)).isFalse();
+        }
+        assertThat(tries).hasValue(2);
     }
 
     @Test

@@ -201,6 +201,22 @@ class RowSecurityTest extends SyncCase {
     }
 
     @Test
+    void theStatementInTheMessageLetsTheLoginThroughARealPolicy() {
+        source.assume(Capability.PERMISSIONS);
+        source.hideOddIds("items");
+        String message = assertStops(() -> run(sync().replicate(ItemCdc.TABLE)), 5)
+                .actual()
+                .getMessage();
+
+        source.execute("CREATE FUNCTION dbo.lets_through(@id int) RETURNS TABLE WITH SCHEMABINDING AS"
+                + " RETURN SELECT 1 AS shown WHERE @id % 2 = 0 OR USER_NAME() = N'dbo'");
+        source.execute(message.substring(message.indexOf("ALTER SECURITY POLICY"))
+                .replace("<copy>(<columns>)", "dbo.lets_through(id)"));
+
+        assertThat(run(sync().replicate(ItemCdc.TABLE)).rowsLoaded()).isEqualTo(10);
+    }
+
+    @Test
     void aMemberOfTheSyncRoleAloneCanCountBothWays() {
         source.assume(Capability.PERMISSIONS);
         Scripts.grants(EntityMapping.of(ItemCdc.TABLE).spec()).forEach(source::execute);

@@ -28,6 +28,8 @@ public final class Scans {
     public record Request(CapturedTable<?, ?> table, TableScan.Place from, IntSupplier mostRows) {}
 
     /**
+     * A chunk in its turn.
+     *
      * @param last whether it ends its table
      * @param hidden the error if row-level security kept rows from the scan when it began
      */

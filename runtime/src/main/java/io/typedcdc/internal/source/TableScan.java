@@ -33,6 +33,8 @@ public final class TableScan {
     }
 
     /**
+     * Some rows, and the place after which a later scan can go on.
+     *
      * @param more whether rows may follow before the key at which the chunk had to stop, or else before the table's end
      * @param objectId the table that had the name when the rows had been read
      * @param readAt the time on the server's clock

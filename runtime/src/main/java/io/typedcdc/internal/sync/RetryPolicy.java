@@ -16,42 +16,51 @@ public final class RetryPolicy {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
     private static final int GROWTH = 4;
 
+    /** As the time that is left. */
+    static final Supplier<Duration> NO_DEADLINE = () -> LONGEST_PAUSE;
+
     private final int attempts;
+    private final Supplier<Duration> timeLeft;
     private int failures;
     private int failuresOfTheWork;
     private Duration pause = FIRST_PAUSE;
 
-    private RetryPolicy(int attempts) {
+    private RetryPolicy(int attempts, Supplier<Duration> timeLeft) {
         this.attempts = attempts;
+        this.timeLeft = timeLeft;
     }
 
     /** For a caller who waits. */
     static RetryPolicy limited() {
-        return new RetryPolicy(ATTEMPTS);
+        return within(NO_DEADLINE);
+    }
+
+    /** For a caller who waits for so long. */
+    static RetryPolicy within(Supplier<Duration> timeLeft) {
+        return new RetryPolicy(ATTEMPTS, timeLeft);
     }
 
     /** Does a short piece of work for a caller who waits. */
     public static void persist(Runnable work) {
-        persistFor(() -> {
+        limited().persistFor(() -> {
             work.run();
             return true;
         });
     }
 
-    static <T> T persistFor(Supplier<T> work) {
-        RetryPolicy retries = limited();
+    <T> T persistFor(Supplier<T> work) {
         while (true) {
             try {
                 return work.get();
             } catch (CdcException e) {
-                Waiting.sleep(retries.after(e, false).orElseThrow(() -> e));
+                Waiting.sleep(after(e, false).orElseThrow(() -> e));
             }
         }
     }
 
     /** For a started sync, which waits out an outage of any length. */
     static RetryPolicy endless() {
-        return new RetryPolicy(Integer.MAX_VALUE);
+        return new RetryPolicy(Integer.MAX_VALUE, NO_DEADLINE);
     }
 
     /**
@@ -65,11 +74,12 @@ public final class RetryPolicy {
         // An outage fails outside the handlers too. A handler that alone keeps failing has met a bad change.
         boolean ofTheWork = failure.code() == Code.HANDLER_FAILED || failure instanceof TryAgain;
         failuresOfTheWork = !ofTheWork ? 0 : advanced ? 1 : failuresOfTheWork + 1;
-        if (failures >= attempts || failuresOfTheWork >= ATTEMPTS || !failure.isTransient()) {
+        Duration left = timeLeft.get();
+        if (left.isNegative() || failures >= attempts || failuresOfTheWork >= ATTEMPTS || !failure.isTransient()) {
             return Optional.empty();
         }
         Duration next = advanced ? FIRST_PAUSE : pause;
         pause = Pace.shorter(next.multipliedBy(GROWTH), LONGEST_PAUSE);
-        return Optional.of(next);
+        return Optional.of(Pace.shorter(next, left));
     }
 }

@@ -15,18 +15,15 @@ import io.typedcdc.internal.engine.Lease;
 import io.typedcdc.internal.engine.OwnRequests;
 import io.typedcdc.internal.engine.Progress;
 import io.typedcdc.internal.engine.ReloadRequest;
-import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.sink.DatabaseSink;
-import io.typedcdc.internal.source.LogEnd;
 import io.typedcdc.internal.source.Source;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,7 +33,6 @@ import org.slf4j.LoggerFactory;
 public final class Supervisor {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration GRACE = Duration.ofSeconds(1);
-    private static final Duration ASK_EVERY = Duration.ofMillis(100);
 
     private final SyncConfig config;
     private final Clock clock;
@@ -88,10 +84,11 @@ public final class Supervisor {
     }
 
     public SyncResult runOnce() {
-        return runOnce(() -> true);
+        return runOnce(RetryPolicy.NO_DEADLINE).orElseThrow();
     }
 
-    private SyncResult runOnce(BooleanSupplier hasTime) {
+    /** Empty if the time ran out first. */
+    private Optional<SyncResult> runOnce(Supplier<Duration> timeLeft) {
         takeTurn();
         wasStarted = false;
         engine.setStarted(false);
@@ -99,22 +96,22 @@ public final class Supervisor {
         Lease lease = ownRequests.open().isEmpty() ? Lease.NONE : newLease();
         try {
             SyncStatus before = progress.status();
-            SyncResult.Outcome outcome;
+            Optional<SyncResult.Outcome> outcome;
             try {
-                outcome = retrying(RetryPolicy.limited(), () -> run(lease, hasTime));
+                outcome = retrying(RetryPolicy.within(timeLeft), () -> run(lease, timeLeft));
             } catch (CdcException e) {
                 if (e.code() != Code.SUPERSEDED) {
                     throw e;
                 }
-                outcome = SyncResult.Outcome.STANDING_BY;
+                outcome = Optional.of(SyncResult.Outcome.STANDING_BY);
                 progress.ended(SyncStatus.Phase.STANDING_BY, null);
             }
             SyncStatus after = progress.status();
-            return new SyncResult(
-                    outcome,
+            return outcome.map(it -> new SyncResult(
+                    it,
                     after.rowsLoaded() - before.rowsLoaded(),
                     after.changesApplied() - before.changesApplied(),
-                    after.checkpoint());
+                    after.checkpoint()));
         } finally {
             endTurn(lease);
         }
@@ -148,35 +145,18 @@ public final class Supervisor {
 
     /** If nobody runs this instance, the caller does. */
     public boolean awaitApplied(Duration timeout) {
-        DatabaseSink.refuseInHandler("awaitApplied");
         long began = clock.now();
-        // A reload or a restore may have come since.
-        progress.applied(Lsn.ZERO);
-        return RetryPolicy.persistFor(() -> {
-            try (Db source = Db.open(config.source(), "source", config.timeout())) {
-                LogEnd logEnd = new LogEnd(source);
-                return Waiting.until(
-                        () -> {
-                            progress.requireOpen();
-                            Optional<Lsn> end = logEnd.captured();
-                            if (end.isPresent()) {
-                                runIfNobodyDoes(() -> clock.since(began).compareTo(timeout) < 0);
-                            }
-                            return end.filter(progress::hasApplied).isPresent();
-                        },
-                        ASK_EVERY,
-                        timeout.minus(clock.since(began)));
-            }
-        });
+        Supplier<Duration> timeLeft = () -> timeout.minus(clock.since(began));
+        return CutOver.await(config, progress, timeLeft, () -> runIfNobodyDoes(timeLeft));
     }
 
-    private synchronized void runIfNobodyDoes(BooleanSupplier hasTime) {
+    private synchronized void runIfNobodyDoes(Supplier<Duration> timeLeft) {
         if (turn.availablePermits() > 0) {
             Optional<CdcException> stoppedBy = progress.status().failure();
             if (wasStarted && stoppedBy.isPresent()) {
                 throw stoppedBy.get();
             }
-            runOnce(hasTime);
+            runOnce(timeLeft);
         }
     }
 
@@ -219,7 +199,7 @@ public final class Supervisor {
             while (!progress.isClosed()) {
                 Lsn before = progress.shared();
                 long began = clock.now();
-                retrying(RetryPolicy.endless(), () -> run(lease, () -> true));
+                retrying(RetryPolicy.endless(), () -> run(lease, RetryPolicy.NO_DEADLINE));
                 pause(pace.after(clock.since(began), progress.shared().equals(before)));
             }
         } catch (CdcException e) {
@@ -232,12 +212,12 @@ public final class Supervisor {
         }
     }
 
-    private SyncResult.Outcome run(Lease lease, BooleanSupplier hasTime) {
+    private Optional<SyncResult.Outcome> run(Lease lease, Supplier<Duration> timeLeft) {
         Optional<SyncResult.Outcome> outcome = engine.step(lease);
         while (outcome.isEmpty()) {
-            if (!hasTime.getAsBoolean()) {
+            if (timeLeft.get().isNegative()) {
                 progress.ended(progress.status().phase(), null);
-                return SyncResult.Outcome.STANDING_BY;
+                return outcome;
             }
             outcome = engine.step(lease);
         }
@@ -249,7 +229,7 @@ public final class Supervisor {
                     case STANDING_BY -> SyncStatus.Phase.STANDING_BY;
                 },
                 null);
-        return outcome.get();
+        return outcome;
     }
 
     private <T> T retrying(RetryPolicy retries, Supplier<T> work) {

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DatabaseExceptionTest {
     @ParameterizedTest
-    @ValueSource(ints = {596, 615, 926, 927, 942, 952, 1205, 1219, 3906, 3947, 3961, 18401, 40613})
+    @ValueSource(ints = {596, 615, 924, 926, 927, 941, 942, 952, 1205, 1219, 3906, 3947, 3961, 18401, 40613})
     void sqlServersRestartsAndFailoversPass(int number) {
         assertThat(new DatabaseException("read", new SQLException("no", "S0001", number)).isTransient())
                 .isTrue();

@@ -33,8 +33,9 @@ public final class SqlServer implements Server {
             case 2714 -> Meaning.NAME_TAKEN;
             // A NOLOCK scan lost its place; out of locks; deadlock; lock timeout; a snapshot met a write or DDL.
             case 601, 1204, 1205, 1222, 3960, 3961 -> Meaning.TRANSIENT;
-            // The session was killed; shutdown; a patch is being applied; the database is offline or in recovery.
-            case 596, 6005, 18401, 615, 921, 922, 926, 927, 942, 952, 4060 -> Meaning.TRANSIENT;
+            // The session was killed; shutdown; a patch is being applied; the database is offline, in single-user mode
+            // or in recovery.
+            case 596, 6005, 18401, 615, 921, 922, 924, 926, 927, 941, 942, 952, 4060 -> Meaning.TRANSIENT;
             // Failover, after which a connection may be to a secondary.
             case 976, 983, 1219, 3906, 3947, 4221 -> Meaning.TRANSIENT;
             // The network dropped the connection.
