@@ -41,6 +41,7 @@ record BabelfishEngine(String url, BabelfishPool pool, SqlRunner postgres) imple
                 Map.entry(Capability.MICROSOFT_WRAPPERS, "only SQL Server has Microsoft's generator"),
                 Map.entry(Capability.PERMISSIONS, "the CDC fixture does not check access"),
                 Map.entry(Capability.FUNCTION_GRANTS, "it cannot grant SELECT on a function"),
+                Map.entry(Capability.MODIFY_DATES, "it gives the time of creation"),
                 Map.entry(Capability.MERGE, "the statement is not implemented"),
                 Map.entry(Capability.ALTER_FUNCTION, "the statement is not implemented"),
                 Map.entry(Capability.ALTER_COLUMN_OPTIONS, "it can alter only a column's type"),

@@ -19,6 +19,8 @@ public enum Capability {
     /** {@code NULL}, {@code NOT NULL} and {@code COLLATE} in {@code ALTER COLUMN}. */
     ALTER_COLUMN_OPTIONS,
     TRIGGERS,
+    /** A table's {@code modify_date} that moves when it is altered. */
+    MODIFY_DATES,
     /** Partition functions and schemes. */
     PARTITIONS,
     /** {@code geography}, {@code geometry} and {@code hierarchyid}. */

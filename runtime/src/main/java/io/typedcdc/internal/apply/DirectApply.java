@@ -26,7 +26,7 @@ public final class DirectApply {
         boolean ownTransaction = db.call("read the auto-commit mode", connection::getAutoCommit);
         return ownTransaction
                 ? db.inTransaction(() -> {
-                    table.checkImmediately();
+                    TargetTable.checkImmediately(table.target(), Stream.of(table));
                     return apply(table, edits);
                 })
                 : apply(table, edits);

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,7 @@ public final class ReplicaSet {
     private final List<ReplicaWriter> parentsFirst = new ArrayList<>();
     private final Set<TableName> names;
     private final List<ReplicaWriter> constrained;
+    private final List<List<ReplicaWriter>> linked;
 
     /** False if a mode or a trigger would miss the states in between. */
     private final boolean mayNet;
@@ -75,6 +77,7 @@ public final class ReplicaSet {
         Set<TableName> replicated = Set.copyOf(byName.keySet());
         names = replicated;
         writers.forEach(writer -> addAfterParents(writer.table().name(), byName));
+        linked = findLinked();
         constrained = parentsFirst.stream()
                 .filter(writer -> writer.table().isConstrained())
                 .toList();
@@ -104,6 +107,10 @@ public final class ReplicaSet {
 
     /** The replicas, parents first, with those that foreign keys link in one list. */
     public List<List<ReplicaWriter>> linked() {
+        return linked;
+    }
+
+    private List<List<ReplicaWriter>> findLinked() {
         Map<TableName, ReplicaWriter> unplaced = new HashMap<>();
         parentsFirst.forEach(writer -> unplaced.put(writer.table().name(), writer));
         Map<ReplicaWriter, ReplicaWriter> firstOfGroup = new HashMap<>();
@@ -168,9 +175,18 @@ public final class ReplicaSet {
 
     /** Writes what is held in memory, but for the start of a small transaction. */
     private void writeHeld() {
+        JointWrites.write(
+                target,
+                parentsFirst.stream()
+                        .filter(writer -> writer.mode() == ReplicaWriter.Mode.NET)
+                        .flatMap(writer -> writer.take().stream())
+                        .toList());
         parentsFirst.forEach(ReplicaWriter::flush);
         if (!backlog.isEmpty()) {
             checkImmediately();
+            writeBacklogJointly();
+        }
+        if (!backlog.isEmpty()) {
             applyMerged(backlog);
             backlog.clear();
         }
@@ -187,6 +203,27 @@ public final class ReplicaSet {
         open = new ArrayList<>();
         openBytes = 0;
         return steps;
+    }
+
+    /** Tries the usual order for all linked replicas at once, and leaves in the backlog what has not been written. */
+    private void writeBacklogJointly() {
+        backlog.forEach(
+                transaction -> transaction.steps().forEach(step -> step.writer().add(step.write())));
+        Set<ReplicaWriter> joined = new HashSet<>();
+        List<JointWrites.Netted> writes = new ArrayList<>();
+        for (List<ReplicaWriter> group : linked) {
+            List<JointWrites.Netted> own =
+                    group.stream().flatMap(writer -> writer.take().stream()).toList();
+            if (own.stream().allMatch(JointWrites.Netted::canJoin)
+                    && group.stream().noneMatch(ReplicaWriter::waitsForParents)) {
+                joined.addAll(group);
+                writes.addAll(own);
+            }
+        }
+        if (JointWrites.attempt(target, writes).isEmpty()) {
+            backlog.forEach(transaction -> transaction.steps().removeIf(step -> joined.contains(step.writer())));
+            backlog.removeIf(transaction -> transaction.steps().isEmpty());
+        }
     }
 
     /** Writes only the last state of each row. If no order allows that, the states in between may show a way. */
@@ -308,6 +345,6 @@ public final class ReplicaSet {
     }
 
     private void checkImmediately() {
-        constrained.forEach(writer -> writer.table().checkImmediately());
+        TargetTable.checkImmediately(target, constrained.stream().map(ReplicaWriter::table));
     }
 }

@@ -4,7 +4,9 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Collects one replica's writes, and sends them where its mode says. */
@@ -99,7 +101,7 @@ public final class ReplicaWriter {
         } else if (mode == Mode.DEFERRED) {
             work.insert(rows);
         } else {
-            table.insert(rows);
+            table.load(rows);
         }
     }
 
@@ -109,6 +111,17 @@ public final class ReplicaWriter {
 
     boolean hasUpsertFor(Write write) {
         return buffer.hasUpsertFor(write);
+    }
+
+    /** Takes the writes that it has collected, for the caller to carry out. */
+    Optional<JointWrites.Netted> take() {
+        List<JointWrites.Netted> taken = new ArrayList<>();
+        buffer.drain((deletes, upserts) -> taken.add(new JointWrites.Netted(table, deletes, upserts)));
+        return taken.stream().findFirst();
+    }
+
+    boolean waitsForParents() {
+        return upsertsAlwaysWait;
     }
 
     void flush() {

@@ -106,6 +106,10 @@ public final class RowShape<E, K> {
         return key;
     }
 
+    List<CatalogColumn> keyColumns() {
+        return key.stream().map(columns::get).toList();
+    }
+
     /** The written entity's row for a source row; null if the filter leaves it out. */
     @Nullable
     Object @Nullable [] row(@Nullable Object[] sourceRow) {

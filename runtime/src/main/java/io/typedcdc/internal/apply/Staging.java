@@ -43,7 +43,7 @@ public final class Staging {
         this.inserts = TargetTable.open(target, shape, true);
         this.updates = TargetTable.open(
                 target, new RowShape<>(renamed.into(schema, names.get(1).name()), sourceColumns), true);
-        List<CatalogColumn> key = shape.key().stream().map(shape.columns()::get).toList();
+        List<CatalogColumn> key = shape.keyColumns();
         CatalogTable deleted = target.ensureTable(names.get(2), key, key);
         this.deletes = new TableLayout(
                 deleted.name(),

@@ -1,6 +1,7 @@
 package io.typedcdc.internal.apply;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
@@ -9,26 +10,37 @@ import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.Pipeline;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.jdbc.Server;
 import io.typedcdc.internal.model.TableName;
 import java.sql.Connection;
 import java.sql.Savepoint;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A target database. What describes its tables may keep this, since it has a connection only while one is in use. */
 public final class Target {
+    /** PostgreSQL's driver ends a transaction of its own after some 250 statements. */
+    private static final int STATEMENTS_AT_ONCE = 200;
 
     private final Dialect dialect;
     private final String defaultSchema;
     private @Nullable Db db;
     private @Nullable Runnable beforeNextUse;
+    private @Nullable Set<TableName> ownTables;
+
+    /** Numbers a transaction's savepoints, so that a rollback to one that was never set cannot reach an earlier one. */
+    private int savepoints;
 
     /** For as long as the connection is open. */
     public Target(Db db) {
@@ -52,6 +64,8 @@ public final class Target {
 
     public <T> T using(Db connection, Supplier<T> work) {
         db = connection;
+        ownTables = null;
+        savepoints = 0;
         try {
             return work.get();
         } finally {
@@ -89,8 +103,45 @@ public final class Target {
                 shapes.stream().map(shape -> shape.targetName(defaultSchema)).toList());
     }
 
+    /** Whether the user can see one of typed-cdc's own tables. One look serves until a table is created. */
+    public boolean hasOwnTable(TableName name) {
+        Set<TableName> known = ownTables == null ? dialect.ownTables(db()) : ownTables;
+        ownTables = known;
+        return known.contains(name);
+    }
+
+    /** Tries to create many tables in few round trips. {@link #ensureTable} finds out what has kept one from being created. */
+    public void tryToCreate(Map<TableName, String> definitions) {
+        if (definitions.isEmpty()) {
+            return;
+        }
+        ownTables = null;
+        try {
+            definitions.keySet().stream()
+                    .map(TableName::schema)
+                    .distinct()
+                    .forEach(schema -> dialect.createSchemaIfMissing(db(), schema));
+            Pipeline pipeline = pipeline("create tables");
+            long statements = 0;
+            for (String definition : definitions.values()) {
+                pipeline.add(definition);
+                statements += 1 + definition.chars().filter(it -> it == ';').count();
+                if (statements >= STATEMENTS_AT_ONCE) {
+                    pipeline.send();
+                    statements = 0;
+                }
+            }
+            pipeline.send();
+        } catch (DatabaseException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+        }
+    }
+
     /** Describes a table, after running {@code create} if it is missing. Another process may be doing the same. */
     public CatalogTable ensureTable(TableName name, Runnable create) {
+        ownTables = null;
         return dialect.describe(db(), name).orElseGet(() -> {
             try {
                 dialect.createSchemaIfMissing(db(), name.schema());
@@ -134,6 +185,25 @@ public final class Target {
 
     public CatalogTable ensureTable(TableName name, List<CatalogColumn> columns, List<CatalogColumn> key) {
         return ensureTable(name, () -> db().execute("create " + name, dialect.createTable(name, columns, key)));
+    }
+
+    /** Those of the tables that have rows. */
+    public Set<TableName> withRows(List<TableName> tables) {
+        Set<TableName> found = new HashSet<>();
+        for (int first = 0; first < tables.size(); first += STATEMENTS_AT_ONCE) {
+            found.addAll(db().list(
+                            "look into " + several(tables),
+                            IntStream.range(first, Math.min(tables.size(), first + STATEMENTS_AT_ONCE))
+                                    .mapToObj(i -> "SELECT " + (i + 1) + " WHERE EXISTS (SELECT 1 FROM "
+                                            + dialect.quote(tables.get(i)) + ")")
+                                    .collect(joining(" UNION ALL ")),
+                            row -> tables.get(row.getInt(1) - 1)));
+        }
+        return found;
+    }
+
+    static String several(List<TableName> tables) {
+        return tables.get(0) + (tables.size() == 1 ? "" : " and " + (tables.size() - 1) + " more");
     }
 
     public boolean anyRow(String what, String fromAndWhere) {
@@ -185,6 +255,34 @@ public final class Target {
                 throw e.redacted("write to " + table);
             }
         });
+    }
+
+    Pipeline pipeline(String what) {
+        return new Pipeline(db(), what, dialect.mostParameters());
+    }
+
+    /** As {@link #attempt(Runnable)}, with the savepoint in the same round trip. For a transaction that has written already. */
+    Optional<DatabaseException> attemptTogether(String what, Consumer<Pipeline> statements) {
+        Pipeline pipeline = pipeline(what);
+        Dialect.SavepointSql savepoint = dialect.savepoint("typed_cdc_" + ++savepoints);
+        try {
+            pipeline.add(savepoint.set());
+            statements.accept(pipeline);
+            savepoint.release().ifPresent(pipeline::add);
+            pipeline.send();
+            return Optional.empty();
+        } catch (DatabaseException e) {
+            DatabaseException failure = e.redacted(what);
+            if (e.isTransient() || !dialect.isInTransaction(db())) {
+                throw failure;
+            }
+            try {
+                db().execute("roll back to a savepoint", savepoint.rollBack());
+            } catch (DatabaseException lost) {
+                throw lost.isTransient() ? lost : failure;
+            }
+            return Optional.of(failure);
+        }
     }
 
     /** Attempts statements that return a count of rows, and tells whether they succeeded in changing any. */

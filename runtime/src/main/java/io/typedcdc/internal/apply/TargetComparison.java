@@ -113,10 +113,7 @@ public final class TargetComparison {
                 "The target has no table " + name + " that this login may see.",
                 run(
                         "Grant access to it, call createMissingTables(), or run: ",
-                        dialect.createTable(
-                                name,
-                                shape.columns(),
-                                shape.key().stream().map(shape.columns()::get).toList())));
+                        dialect.createTable(name, shape.columns(), shape.keyColumns())));
     }
 
     private void compare(CatalogTable catalog) {

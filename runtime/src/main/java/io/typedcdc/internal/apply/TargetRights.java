@@ -6,13 +6,22 @@ import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.TableName;
+import java.util.List;
+import java.util.Set;
 
 /** Finds out whether the target's user may write a table. */
-final class TargetRights {
+public final class TargetRights {
     private TargetRights() {}
 
-    /** Runs each kind of statement on no rows, so that a missing right shows at the start. */
-    static void require(Target target, TableLayout table) {
+    /** Lets a missing right show at the start. */
+    public static void require(Target target, List<TableLayout> tables) {
+        Set<TableName> writable = target.dialect().writable(target.db(), tables);
+        tables.stream().filter(table -> !writable.contains(table.name())).forEach(table -> tryOut(target, table));
+    }
+
+    /** Runs each kind of statement on no rows. Rights on single columns may be enough. */
+    private static void tryOut(Target target, TableLayout table) {
         Dialect dialect = target.dialect();
         Db db = target.db();
         String name = dialect.quote(table.name());

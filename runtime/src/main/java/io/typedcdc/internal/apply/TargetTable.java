@@ -9,6 +9,7 @@ import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.model.TableName;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A target table that is known to suit a replica, and the carrying out of writes to it. */
@@ -54,8 +56,7 @@ public final class TargetTable {
         CatalogTable catalog = existing.get(name);
         if (catalog == null) {
             TargetComparison.requireCreatable(target, shape);
-            List<CatalogColumn> key =
-                    shape.key().stream().map(shape.columns()::get).toList();
+            List<CatalogColumn> key = shape.keyColumns();
             if (!createIfMissing) {
                 throw new CdcException(
                         Code.NOT_INSTALLED,
@@ -68,8 +69,18 @@ public final class TargetTable {
         return new TargetTable(target, shape, catalog);
     }
 
-    public void requireRights() {
-        TargetRights.require(target, layout);
+    /** The statements that create those of the replicas' tables that are missing. */
+    public static Map<TableName, String> definitions(
+            Target target, List<RowShape<?, ?>> shapes, Map<TableName, CatalogTable> existing) {
+        Map<TableName, String> definitions = new LinkedHashMap<>();
+        for (RowShape<?, ?> shape : shapes) {
+            TableName name = shape.targetName(target.defaultSchema());
+            if (!existing.containsKey(name)) {
+                TargetComparison.requireCreatable(target, shape);
+                definitions.put(name, target.dialect().createTable(name, shape.columns(), shape.keyColumns()));
+            }
+        }
+        return definitions;
     }
 
     public TableName name() {
@@ -90,6 +101,15 @@ public final class TargetTable {
 
     Target target() {
         return target;
+    }
+
+    TableWrites writes() {
+        return writes;
+    }
+
+    /** The foreign keys that refer to it. */
+    Stream<CatalogTable.ForeignKey> references() {
+        return catalog.foreignKeys().stream().filter(key -> key.parent().equals(name()));
     }
 
     ReplicaMode mode() {
@@ -127,15 +147,13 @@ public final class TargetTable {
         return !frozenColumns().isEmpty();
     }
 
-    public boolean isEmpty() {
-        return !target.anyRow("look into " + name(), target.dialect().quote(name()));
-    }
-
     /** An objection at the commit could name no key, and would come too late for another order. */
-    void checkImmediately() {
-        if (isConstrained() && !immediateChecks.isEmpty()) {
-            target.db()
-                    .execute("check the constraints of " + name(), "SET CONSTRAINTS " + immediateChecks + " IMMEDIATE");
+    static void checkImmediately(Target target, Stream<TargetTable> tables) {
+        String names = tables.filter(table -> !table.immediateChecks.isEmpty() && table.isConstrained())
+                .map(table -> table.immediateChecks)
+                .collect(Collectors.joining(", "));
+        if (!names.isEmpty()) {
+            target.db().execute("check the replicas' constraints", "SET CONSTRAINTS " + names + " IMMEDIATE");
         }
     }
 
@@ -152,7 +170,14 @@ public final class TargetTable {
                 .toList();
     }
 
-    void insert(List<Write> rows) {
+    /** Inserts a chunk of a load, in a transaction that has written already. */
+    void load(List<Write> rows) {
+        if (rows.isEmpty() || !writes.takesSetsOf(rows.size()) || !JointWrites.insert(this, rows)) {
+            insert(rows);
+        }
+    }
+
+    private void insert(List<Write> rows) {
         carryOut(rows, writes::insert, TargetTable::stop);
     }
 
@@ -256,7 +281,7 @@ public final class TargetTable {
                 if (e.isTransient()) {
                     throw e;
                 }
-                if (Objects.equals(e.getMessage(), lost.getMessage())) {
+                if (Objects.equals(e.failure().getMessage(), lost.failure().getMessage())) {
                     return Optional.of(new RefusedWrite(this, write, e));
                 }
                 target.abandonWork();

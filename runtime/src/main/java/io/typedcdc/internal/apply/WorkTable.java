@@ -59,13 +59,17 @@ public final class WorkTable {
     }
 
     public boolean exists() {
-        return target.dialect().schemasWith(target.db(), name.name()).contains(name.schema());
+        return target.hasOwnTable(name);
+    }
+
+    public String definition() {
+        return target.dialect().createWorkTable(name, table.layout(), List.of(ACTION, EXISTED));
     }
 
     public void create() {
-        target.ensureTable(
-                name,
-                () -> target.dialect().createWorkTable(target.db(), name, table.layout(), List.of(ACTION, EXISTED)));
+        if (!exists()) {
+            target.ensureTable(name, () -> target.db().execute("create " + name, definition()));
+        }
     }
 
     public boolean isEmpty() {

@@ -89,13 +89,33 @@ public interface Dialect {
     /** The schemas in which the user can see a table of this name. */
     Set<String> schemasWith(Db db, String table);
 
-    /** The numbers of those tables that exist. A table keeps its own through a rename, and one made anew has another. */
-    Map<TableName, Long> objectIds(Db db, List<TableName> tables);
+    /** The tables in all schemas that the user can see and whose name begins as those of typed-cdc do. */
+    Set<TableName> ownTables(Db db);
+
+    /**
+     * What can be found out about a table at little cost.
+     *
+     * @param objectId a table keeps its own through a rename, and one made anew has another
+     * @param definition changes with its columns, indexes, constraints, triggers and partitions, if {@link #stampsDefinitions}
+     */
+    record Stamp(long objectId, String definition) {}
+
+    /** Of those tables that exist under just these names. */
+    Map<TableName, Stamp> stamps(Db db, List<TableName> tables);
+
+    default boolean stampsDefinitions() {
+        return true;
+    }
+
+    /** Those of the tables for which the catalog shows all the rights that a replica needs. Others may have them too. */
+    default Set<TableName> writable(Db db, List<TableLayout> tables) {
+        return Set.of();
+    }
 
     /** Gives tables a number where the database has none that serves. Called outside a transaction. */
     default void assignObjectIds(Db db, List<TableName> tables) {}
 
-    /** Calls {@link #resetSession}, and has the connection get its own settings back when it is closed. */
+    /** Calls {@link #resetSession} until the connection is closed. One that was set up with a timeout needs no such call. */
     default void prepareSession(Db db) {}
 
     /** Undoes session settings that would hide update counts, cut statements short or make every error fatal. */
@@ -111,9 +131,9 @@ public interface Dialect {
     /** Those of the tables that exist, by the names as they were given. */
     Map<TableName, CatalogTable> describeAll(Db db, List<TableName> tables);
 
-    /** Whether the table is one that the source database captures, rather than a copy of it. */
-    default boolean isSameTable(Db source, TableName sourceTable, Db target, TableName targetTable) {
-        return false;
+    /** Those of the target's tables that the source database captures, and that are no copies. */
+    default List<TableName> sharedWith(Db source, Db target, List<TableName> tables) {
+        return List.of();
     }
 
     /** Why two texts that differ in column {@code source} may be equal in {@code column}; empty if they cannot. */
@@ -159,8 +179,8 @@ public interface Dialect {
         return statements.toString();
     }
 
-    /** Creates a table with the types of some columns of {@code original}, small integer flags, and only a key. */
-    void createWorkTable(Db db, TableName table, TableLayout original, List<CatalogColumn> flags);
+    /** What creates a table with the types of some columns of {@code original}, small integer flags, and only a key. */
+    String createWorkTable(TableName table, TableLayout original, List<CatalogColumn> flags);
 
     /**
      * A value of the column's family that fits its size, as it is to be written.
@@ -201,7 +221,12 @@ public interface Dialect {
         return inserts.getAsInt();
     }
 
-    /** Empty if the driver has no faster way than statements. */
+    /** How many one request may have. */
+    default int mostParameters() {
+        return Short.MAX_VALUE;
+    }
+
+    /** Empty if there is no faster way than a statement for each row. */
     default Optional<BulkWriter> bulkWriter(TableLayout table) {
         return Optional.empty();
     }
@@ -224,6 +249,13 @@ public interface Dialect {
     /** One statement that overwrites the table's rows with those rows of {@code work}, called {@code w}, that qualify. */
     String updateFrom(TableLayout table, TableName work, String condition);
 
+    /** Gives the updatable columns the values of the row called {@code alias}. */
+    default String assignments(TableLayout table, String alias) {
+        return table.updatableColumns().stream()
+                .map(column -> quote(column.name()) + " = " + alias + "." + quote(column.name()))
+                .collect(joining(", "));
+    }
+
     /** The condition that the row called {@code left} has the key of the one called {@code right}. */
     default String sameKey(TableLayout table, String left, String right) {
         return table.keyColumns().stream()
@@ -241,6 +273,16 @@ public interface Dialect {
     /** Whether the transaction outlived an error, so that a rollback to a savepoint means anything. */
     default boolean isInTransaction(Db db) {
         return true;
+    }
+
+    /** The statements for a savepoint that costs no round trip. The transaction must have written something. */
+    record SavepointSql(String set, String rollBack, Optional<String> release) {}
+
+    default SavepointSql savepoint(String name) {
+        return new SavepointSql(
+                "SAVEPOINT " + name,
+                "ROLLBACK TO SAVEPOINT " + name + "; RELEASE SAVEPOINT " + name,
+                Optional.of("RELEASE SAVEPOINT " + name));
     }
 
     default void release(Connection connection, Savepoint savepoint) throws SQLException {

@@ -48,6 +48,14 @@ public abstract class StandardDialect implements Dialect {
     }
 
     @Override
+    public Set<TableName> ownTables(Db db) {
+        return Set.copyOf(db.list(
+                "look for typed-cdc's tables",
+                "SELECT table_schema, table_name FROM information_schema.tables WHERE table_name LIKE 'typed_cdc_%'",
+                row -> new TableName(row.getString(1), row.getString(2))));
+    }
+
+    @Override
     public String user(Db db) {
         return db.list("find the target's user", "SELECT CURRENT_USER", row -> row.getString(1))
                 .get(0);
@@ -88,22 +96,19 @@ public abstract class StandardDialect implements Dialect {
     }
 
     @Override
-    public void createWorkTable(Db db, TableName table, TableLayout original, List<CatalogColumn> flags) {
+    public String createWorkTable(TableName table, TableLayout original, List<CatalogColumn> flags) {
         String flagColumns = flags.stream()
                 .map(flag -> ", CAST(0 AS smallint) AS " + quote(flag.name()))
                 .collect(joining());
-        db.execute(
-                "create " + table,
-                "CREATE TABLE " + quote(table) + " AS SELECT "
-                        + original.columns().stream().map(this::workColumn).collect(joining(", ")) + flagColumns
-                        + " FROM "
-                        + quote(original.name()) + " WHERE 1 = 0; "
-                        + original.keyColumns().stream()
-                                .map(key -> "ALTER TABLE " + quote(table) + " ALTER COLUMN " + quote(key.name())
-                                        + " SET NOT NULL; ")
-                                .collect(joining())
-                        + "ALTER TABLE " + quote(table) + " ADD PRIMARY KEY (" + names("", original.keyColumns())
-                        + ")");
+        return "CREATE TABLE " + quote(table) + " AS SELECT "
+                + original.columns().stream().map(this::workColumn).collect(joining(", ")) + flagColumns
+                + " FROM "
+                + quote(original.name()) + " WHERE 1 = 0; "
+                + original.keyColumns().stream()
+                        .map(key -> "ALTER TABLE " + quote(table) + " ALTER COLUMN " + quote(key.name())
+                                + " SET NOT NULL; ")
+                        .collect(joining())
+                + "ALTER TABLE " + quote(table) + " ADD PRIMARY KEY (" + names("", original.keyColumns()) + ")";
     }
 
     /** Selects a column for a work table, which must take NULL in it. */

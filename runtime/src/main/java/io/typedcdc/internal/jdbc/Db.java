@@ -214,7 +214,11 @@ public final class Db implements AutoCloseable {
     }
 
     public <T> List<T> list(String what, String sql, Results.RowReader<T> reader, Object... parameters) {
-        try (Results results = query(what, sql, parameters)) {
+        try (Results results = stream(what, sql, statement -> {
+            // All rows are wanted, so they may as well come at once.
+            statement.setFetchSize(0);
+            bind(statement, parameters);
+        })) {
             return results.list(reader);
         }
     }

@@ -40,6 +40,7 @@ final class BackgroundSwap implements Swap {
 
     private final SinkConfig config;
     private final Home home;
+    private final TableWatch watch;
     private final Rows rows;
     private final Runnable wake;
     private final Connections connection;
@@ -48,9 +49,10 @@ final class BackgroundSwap implements Swap {
     private volatile State state = State.RUNNING;
 
     /** @param wake tells the sync that its state has changed */
-    BackgroundSwap(SinkConfig config, Home home, Rows rows, Runnable wake) {
+    BackgroundSwap(SinkConfig config, Home home, TableWatch watch, Rows rows, Runnable wake) {
         this.config = config;
         this.home = home;
+        this.watch = watch;
         this.rows = rows;
         this.wake = wake;
         this.connection = new KeptConnection(config.target(), config.timeout());
@@ -108,9 +110,9 @@ final class BackgroundSwap implements Swap {
                 || !new ReplicaSet(target, writers).showDeferred(writers, replacing, rows.asOf(), rows.exact())) {
             throw new Refused();
         }
-        if (DatabaseDestinations.haveChanged(
-                target, rows.linked().stream().map(ReplicaDestination::table).toList())) {
-            throw new IllegalStateException("A table was replaced");
+        if (watch.haveChanged(
+                target, rows.linked().stream().map(it -> it.table().name()).toList())) {
+            throw new IllegalStateException("A table was altered or replaced");
         }
         state = State.READY;
         wake.run();

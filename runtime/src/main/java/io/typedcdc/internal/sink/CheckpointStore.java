@@ -67,15 +67,30 @@ final class CheckpointStore {
         return requests;
     }
 
-    /** Requests are read last. Read first, they could include one that the checkpoint has taken since. */
+    /** Requests are read last, if there are any. Read first, they could include one that the checkpoint has taken since. */
     Checkpoint read() {
-        Checkpoint stored = readWithoutRequests();
+        Optional<Map.Entry<CheckpointRow, Integer>> found = table
+                .selectAndCount(
+                        Map.of("name", sync),
+                        requests.table(),
+                        sync,
+                        row -> Map.entry(CheckpointRow.read(row), row.getInt(8)))
+                .stream()
+                .findFirst();
+        Checkpoint stored = complete(found.map(Map.Entry::getKey));
+        if (found.isPresent() && found.get().getValue() == 0) {
+            return stored;
+        }
         return new Checkpoint(
                 stored.revision(), stored.position(), stored.lease(), stored.states(), requests.read(), stored.redo());
     }
 
     Checkpoint readWithoutRequests() {
-        Optional<CheckpointRow> row = CheckpointRow.find(table, sync);
+        return complete(CheckpointRow.find(table, sync));
+    }
+
+    private Checkpoint complete(Optional<CheckpointRow> first) {
+        Optional<CheckpointRow> row = first;
         hasStateRows = false;
         for (int sameRow = 0; row.isPresent(); ) {
             Optional<Checkpoint> whole = parse(row.get());

@@ -11,19 +11,18 @@ import io.typedcdc.internal.apply.ReplicaWriter;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.engine.Destinations;
-import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.engine.Swap;
 import io.typedcdc.internal.engine.TableCopy;
-import io.typedcdc.internal.engine.TryAgain;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.CapturedTable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sync's replicas and handlers in a database. */
@@ -35,6 +34,7 @@ final class DatabaseDestinations implements Destinations {
     }
 
     private final Target target;
+    private final TableWatch watch;
     private final Outside outside;
     private final Function<BackgroundSwap.Rows, Swap> beside;
     private final ReplicaSet replicaSet;
@@ -43,31 +43,34 @@ final class DatabaseDestinations implements Destinations {
     private final List<List<TableCopy>> linked;
     private final @Nullable TransactionDelivery transactions;
 
+    /** Until the first commit, the tables that have no state. Each is about to be asked whether it is empty. */
+    private final Set<TableName> unknown = new LinkedHashSet<>();
+
+    private @Nullable Set<TableName> unknownWithRows;
+
     DatabaseDestinations(
             SinkConfig config,
             Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables,
             List<ReplicaTables.Opened> opened,
+            TableWatch watch,
             Target target,
             TransactionLoan loan,
             Outside outside,
             Function<BackgroundSwap.Rows, Swap> beside) {
         this.beside = beside;
         this.target = target;
+        this.watch = watch;
         this.outside = outside;
         this.replicaSet = new ReplicaSet(
                 target, opened.stream().map(ReplicaTables.Opened::writer).toList());
-        TableName checkpoints = new TableName(target.defaultSchema(), CheckpointRow.TABLE);
-        List<TableName> numbered = Stream.concat(
-                        Stream.of(checkpoints).limit(opened.size()),
-                        opened.stream().map(replica -> replica.writer().table().name()))
-                .toList();
-        target.dialect().assignObjectIds(target.db(), numbered);
-        Map<TableName, Long> ids = objectIds(target, numbered.stream());
         for (ReplicaTables.Opened replica : opened) {
             TableName name = replica.writer().table().name();
-            Identity.Table table = new Identity.Table(
-                    name, ReplicaContent.of(replica), ids.getOrDefault(name, 0L), ids.getOrDefault(checkpoints, 0L));
-            replicas.put(replica.writer(), new ReplicaDestination(replica, table, replicaSet, this::askOfTable));
+            if (!replica.hasState()) {
+                unknown.add(name);
+            }
+            replicas.put(
+                    replica.writer(),
+                    new ReplicaDestination(replica, watch, replicaSet, this::askOfTable, () -> isEmpty(name)));
         }
         replicaSet.parentsFirst().forEach(writer -> all.add(destinationOf(writer)));
         this.linked = replicaSet.linked().stream()
@@ -100,7 +103,7 @@ final class DatabaseDestinations implements Destinations {
 
     @Override
     public boolean isOutdated() {
-        return !replicas.isEmpty();
+        return !replicas.isEmpty() && (!target.dialect().stampsDefinitions() || outside.ask(watch::seesChange));
     }
 
     @Override
@@ -132,15 +135,26 @@ final class DatabaseDestinations implements Destinations {
                 group.stream().map(ReplicaDestination.class::cast).toList(), replacing, asOf, exact));
     }
 
-    /** Refuses to commit rows that went to a table which has taken a replica's name. */
+    /** Refuses to commit rows that went to a table which has been altered, or has taken a replica's name. */
     void requireSameTables() {
-        List<Identity.Table> written = replicas.values().stream()
+        unknown.clear();
+        watch.requireUnchanged(replicas.values().stream()
                 .filter(ReplicaDestination::takeWritten)
-                .map(ReplicaDestination::table)
-                .toList();
-        if (haveChanged(target, written)) {
-            throw changed(null);
+                .map(replica -> replica.table().name())
+                .toList());
+    }
+
+    private boolean isEmpty(TableName table) {
+        if (!unknown.contains(table)) {
+            return askOfTable(() -> target.withRows(List.of(table)).isEmpty());
         }
+        if (unknownWithRows == null) {
+            askOfTable(() -> {
+                unknownWithRows = target.withRows(List.copyOf(unknown));
+                return true;
+            });
+        }
+        return !requireNonNull(unknownWithRows).contains(table);
     }
 
     private boolean askOfTable(Supplier<Boolean> question) {
@@ -151,36 +165,17 @@ final class DatabaseDestinations implements Destinations {
         }
     }
 
-    /** A statement may have failed only because its table was dropped or replaced. */
+    /** A statement may have failed only because its table was altered, dropped or replaced. */
     CdcException explain(CdcException failure) {
-        if (failure.code() != Code.NOT_INSTALLED && failure.code() != Code.VALUE_REJECTED) {
+        if (replicas.isEmpty() || (failure.code() != Code.NOT_INSTALLED && failure.code() != Code.VALUE_REJECTED)) {
             return failure;
         }
-        List<Identity.Table> tables =
-                replicas.values().stream().map(ReplicaDestination::table).toList();
         try {
-            return outside.ask(() -> haveChanged(target, tables)) ? changed(failure) : failure;
+            return outside.ask(watch::seesChange) ? TableWatch.changed(failure) : failure;
         } catch (CdcException e) {
             failure.addSuppressed(e);
             return failure;
         }
-    }
-
-    static boolean haveChanged(Target target, List<Identity.Table> tables) {
-        Map<TableName, Long> ids = objectIds(target, tables.stream().map(Identity.Table::name));
-        return tables.stream().anyMatch(table -> table.objectId() != ids.getOrDefault(table.name(), 0L));
-    }
-
-    private static TryAgain changed(@Nullable CdcException cause) {
-        return new TryAgain(
-                Code.TARGET_UNSUITABLE,
-                "A replica's table was dropped, renamed or replaced while the sync was at work. Run again.",
-                cause);
-    }
-
-    private static Map<TableName, Long> objectIds(Target target, Stream<TableName> tables) {
-        List<TableName> names = tables.toList();
-        return names.isEmpty() ? Map.of() : target.dialect().objectIds(target.db(), names);
     }
 
     private ReplicaDestination destinationOf(ReplicaWriter writer) {

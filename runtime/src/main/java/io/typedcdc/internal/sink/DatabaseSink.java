@@ -17,6 +17,7 @@ import io.typedcdc.internal.source.CapturedTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class DatabaseSink implements Sink {
     private final Patience patience;
     private final Patience swapPatience;
     private final Runnable wake;
+    private final AtomicBoolean metChangedTable = new AtomicBoolean();
     private volatile @Nullable Home home;
     private @Nullable Reached reached;
     private @Nullable DatabaseDestinations destinations;
@@ -72,15 +74,17 @@ public final class DatabaseSink implements Sink {
         Reached at = reached();
         boolean first = destinations == null;
         DatabaseDestinations opened = withoutTransaction(() -> {
-            ReplicaTables replicas = new ReplicaTables(config, at.target(), at.store(), at.owners());
+            TableWatch watch = new TableWatch(at.target(), metChangedTable);
+            ReplicaTables replicas = new ReplicaTables(config, at.target(), at.store(), at.owners(), watch);
             return new DatabaseDestinations(
                     config,
                     tables,
                     replicas.open(tables, source.get(), first),
+                    watch,
                     at.target(),
                     at.loan(),
                     this::withoutTransaction,
-                    rows -> new BackgroundSwap(config, requireNonNull(home), rows, wake).start(swapPatience));
+                    rows -> new BackgroundSwap(config, requireNonNull(home), watch, rows, wake).start(swapPatience));
         });
         destinations = opened;
         return opened;
@@ -93,7 +97,7 @@ public final class DatabaseSink implements Sink {
             return inTransaction(() -> {
                 at.store().open(from);
                 Checkpoint next = at.loan().during(work);
-                // The writes have locked their tables, so no name can pass to another table before the commit.
+                // The writes have locked their tables, so none can be altered or replaced before the commit.
                 Optional.ofNullable(destinations).ifPresent(DatabaseDestinations::requireSameTables);
                 return at.store().close(from, next);
             });

@@ -1,6 +1,5 @@
 package io.typedcdc.internal.sink;
 
-import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.jdbc.Db;
 import java.time.Duration;
 import java.util.Optional;
@@ -35,7 +34,6 @@ final class KeptConnection implements Connections {
         if (open == null) {
             open = Db.open(target, "target", timeout);
             db = open;
-            Dialect.of(open).prepareSession(open);
         }
         return open;
     }

@@ -1,6 +1,5 @@
 package io.typedcdc.internal.sink;
 
-import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.transaction.Transactions;
@@ -51,7 +50,7 @@ final class ManagedConnections implements Connections {
                         inUse = db;
                         began = true;
                         db.setUp("set up the target's connection", timeout);
-                        Dialect.of(db).prepareSession(db);
+
                         return work.apply(db);
                     },
                     this::release);

@@ -39,13 +39,9 @@ final class OwnTable {
         return target.dialect().quote(name);
     }
 
-    boolean exists() {
-        return target.dialect().schemasWith(target.db(), name.name()).contains(name.schema());
-    }
-
     /** @param model the table beside it whose users need this one too */
     void createIfMissing(String model) {
-        if (!exists()) {
+        if (!target.hasOwnTable(name)) {
             target.ensureTable(name, () -> {
                 Dialect dialect = target.dialect();
                 target.db().execute("create " + name, dialect.createTable(name, columns, columns.subList(0, keyWidth)));
@@ -58,13 +54,29 @@ final class OwnTable {
 
     /** Reads all columns. */
     <T> List<T> select(Map<String, Object> where, Results.RowReader<T> reader) {
+        return select("", Stream.of(), where, reader);
+    }
+
+    /** Reads all columns, and then the number of rows in another table whose key begins with a value. */
+    <T> List<T> selectAndCount(Map<String, Object> where, OwnTable other, Object key, Results.RowReader<T> reader) {
+        return select(
+                ", (SELECT COUNT(*) FROM " + other.quoted()
+                        + where(List.of(other.columns.get(0).name())) + ")",
+                Stream.of(key),
+                where,
+                reader);
+    }
+
+    private <T> List<T> select(
+            String further, Stream<Object> itsValues, Map<String, Object> where, Results.RowReader<T> reader) {
         SortedMap<String, Object> sorted = new TreeMap<>(where);
         return target.db()
                 .list(
                         "read " + name,
-                        "SELECT " + target.dialect().names("", columns) + " FROM " + quoted() + where(sorted.keySet()),
+                        "SELECT " + target.dialect().names("", columns) + further + " FROM " + quoted()
+                                + where(sorted.keySet()),
                         reader,
-                        parameters(sorted.values().stream()));
+                        parameters(Stream.concat(itsValues, sorted.values().stream())));
     }
 
     /** Returns how many rows it changed. */

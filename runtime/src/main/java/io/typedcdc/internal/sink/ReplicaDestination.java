@@ -12,6 +12,7 @@ import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** A target table that is kept equal to a source table. */
@@ -22,14 +23,22 @@ final class ReplicaDestination implements TableCopy {
     private final Identity identity;
 
     private final DatabaseDestinations.Outside outside;
+    private final TableWatch watch;
+    private final BooleanSupplier isEmpty;
     private final Consumer<Write> writes;
     private boolean written;
 
     ReplicaDestination(
-            ReplicaTables.Opened replica, Identity.Table table, ReplicaSet all, DatabaseDestinations.Outside outside) {
+            ReplicaTables.Opened replica,
+            TableWatch watch,
+            ReplicaSet all,
+            DatabaseDestinations.Outside outside,
+            BooleanSupplier isEmpty) {
         this.replica = replica;
         this.writer = replica.writer();
-        this.table = table;
+        this.watch = watch;
+        this.isEmpty = isEmpty;
+        this.table = watch.identify(writer.table().name(), ReplicaContent.of(replica));
         this.identity = new Identity(
                 replica.source().identity(), replica.source().spec().entity(), table);
 
@@ -99,7 +108,7 @@ final class ReplicaDestination implements TableCopy {
 
     @Override
     public boolean isEmpty() {
-        return outside.ask(writer.table()::isEmpty);
+        return isEmpty.getAsBoolean();
     }
 
     @Override
@@ -145,6 +154,7 @@ final class ReplicaDestination implements TableCopy {
             writer.work().create();
             return true;
         });
+        watch.watchWorkTable(writer.work().name());
     }
 
     @Override

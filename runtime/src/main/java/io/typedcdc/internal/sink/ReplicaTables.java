@@ -1,6 +1,8 @@
 package io.typedcdc.internal.sink;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
@@ -9,7 +11,9 @@ import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.ReplicaWriter;
 import io.typedcdc.internal.apply.RowShape;
 import io.typedcdc.internal.apply.Target;
+import io.typedcdc.internal.apply.TargetRights;
 import io.typedcdc.internal.apply.TargetTable;
+import io.typedcdc.internal.apply.WorkTable;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.ReloadRequest;
@@ -24,19 +28,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds a sync's target tables, takes them as its own, and creates those that are missing. */
 final class ReplicaTables {
     /** A replica, and the table that it is written to. */
-    record Opened(ReplicaSpec<?, ?> spec, CapturedTable<?, ?> source, ReplicaWriter writer) {}
+    record Opened(ReplicaSpec<?, ?> spec, CapturedTable<?, ?> source, ReplicaWriter writer, boolean hasState) {}
 
     private final SinkConfig config;
     private final Target target;
     private final CheckpointStore store;
     private final Owners owners;
+    private final TableWatch watch;
 
-    ReplicaTables(SinkConfig config, Target target, CheckpointStore store, Owners owners) {
+    ReplicaTables(SinkConfig config, Target target, CheckpointStore store, Owners owners, TableWatch watch) {
+        this.watch = watch;
         this.config = config;
         this.target = target;
         this.store = store;
@@ -51,8 +56,8 @@ final class ReplicaTables {
                 .<RowShape<?, ?>>map(spec -> new RowShape<>(
                         spec, requireNonNull(tables.get(spec.source())).source().columns()))
                 .toList();
-        Map<TableName, CatalogTable> existing = target.describeAll(shapes);
-        existing.values().forEach(table -> refuseOwnSource(tables.values(), source, table.name()));
+        Map<TableName, CatalogTable> existing = watch.describe(shapes);
+        refuseOwnSource(tables.values(), source, existing.values());
         List<TableName> missing = shapes.stream()
                 .map(shape -> shape.targetName(target.defaultSchema()))
                 .filter(name -> config.createMissingTables() && !existing.containsKey(name))
@@ -65,17 +70,29 @@ final class ReplicaTables {
         requestReloads(states.keySet().stream()
                 .filter(known -> missing.stream().anyMatch(name -> name.quoted().equalsIgnoreCase(known.quoted()))));
 
+        Map<TableName, CatalogTable> described = existing;
+        if (!missing.isEmpty()) {
+            target.tryToCreate(TargetTable.definitions(target, shapes, existing));
+            described = watch.describe(shapes);
+        }
+
         List<Opened> opened = new ArrayList<>();
         for (int i = 0; i < shapes.size(); i++) {
             ReplicaSpec<?, ?> spec = config.replicas().get(i);
-            TargetTable table = TargetTable.open(target, shapes.get(i), existing, config.createMissingTables());
-            if (checkRights) {
-                table.requireRights();
-            }
-            ReplicaWriter writer = new ReplicaWriter(table, config.name());
-            createWorkTableIfNeeded(writer, states.get(table.name()));
-            opened.add(new Opened(spec, requireNonNull(tables.get(spec.source())), writer));
+            TargetTable table = TargetTable.open(target, shapes.get(i), described, config.createMissingTables());
+            opened.add(new Opened(
+                    spec,
+                    requireNonNull(tables.get(spec.source())),
+                    new ReplicaWriter(table, config.name()),
+                    states.containsKey(table.name())));
         }
+        List<ReplicaWriter> writers = opened.stream().map(Opened::writer).toList();
+        if (checkRights) {
+            TargetRights.require(
+                    target, writers.stream().map(it -> it.table().layout()).toList());
+        }
+        createWorkTables(writers, states);
+        watch.watch(writers.stream().map(it -> it.table().name()).toList());
         return opened;
     }
 
@@ -99,12 +116,25 @@ final class ReplicaTables {
         owners.claim(Owner.sync(config.name()), wanted, stored);
     }
 
-    private void createWorkTableIfNeeded(ReplicaWriter writer, @Nullable DestinationState state) {
-        boolean holdsRows = state != null && state.holding() != null;
-        if ((holdsRows || writer.table().isConstrained()) && !writer.work().exists()) {
-            requestReloads(holdsRows ? Stream.of(writer.table().name()) : Stream.of());
-            writer.work().create();
+    private void createWorkTables(List<ReplicaWriter> writers, Map<TableName, DestinationState> states) {
+        List<WorkTable> missing = new ArrayList<>();
+        List<TableName> lostRows = new ArrayList<>();
+        for (ReplicaWriter writer : writers) {
+            DestinationState state = states.get(writer.table().name());
+            boolean holdsRows = state != null && state.holding() != null;
+            if (holdsRows || writer.table().isConstrained()) {
+                watch.watchWorkTable(writer.work().name());
+                if (!writer.work().exists()) {
+                    missing.add(writer.work());
+                    if (holdsRows) {
+                        lostRows.add(writer.table().name());
+                    }
+                }
+            }
         }
+        requestReloads(lostRows.stream());
+        target.tryToCreate(missing.stream().collect(toMap(WorkTable::name, WorkTable::definition, (a, b) -> a)));
+        missing.forEach(WorkTable::create);
     }
 
     /** Stored before the table is created, since nothing shows afterwards that it was ever gone. */
@@ -112,15 +142,17 @@ final class ReplicaTables {
         store.requests().add(replicas.map(ReloadRequest::forReplica).toList());
     }
 
-    private void refuseOwnSource(Collection<CapturedTable<?, ?>> tables, Db source, TableName written) {
-        for (CapturedTable<?, ?> table : tables) {
-            TableName read = table.identity().name();
-            if (read.equals(written) && target.dialect().isSameTable(source, read, target.db(), written)) {
-                throw new CdcException(
-                        Code.INVALID_ARGUMENT,
-                        written
-                                + " is both a source and a target of this sync. Point the target at another database, or name another table with Replica.into.");
-            }
+    private void refuseOwnSource(Collection<CapturedTable<?, ?>> tables, Db source, Collection<CatalogTable> written) {
+        Set<TableName> read =
+                tables.stream().map(table -> table.identity().name()).collect(toSet());
+        List<TableName> alike =
+                written.stream().map(CatalogTable::name).filter(read::contains).toList();
+        List<TableName> shared = alike.isEmpty() ? alike : target.dialect().sharedWith(source, target.db(), alike);
+        if (!shared.isEmpty()) {
+            throw new CdcException(
+                    Code.INVALID_ARGUMENT,
+                    shared.get(0)
+                            + " is both a source and a target of this sync. Point the target at another database, or name another table with Replica.into.");
         }
     }
 }

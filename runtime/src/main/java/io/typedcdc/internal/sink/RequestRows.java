@@ -24,6 +24,10 @@ final class RequestRows {
                 "subject nvarchar(max)");
     }
 
+    OwnTable table() {
+        return table;
+    }
+
     void createIfMissing() {
         table.createIfMissing(CheckpointRow.TABLE);
     }

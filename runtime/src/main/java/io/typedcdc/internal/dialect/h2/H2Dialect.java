@@ -76,12 +76,17 @@ public final class H2Dialect extends StandardDialect {
     }
 
     @Override
-    public Map<TableName, Long> objectIds(Db db, List<TableName> tables) {
-        Map<TableName, Long> ids = new HashMap<>();
+    public boolean stampsDefinitions() {
+        return false;
+    }
+
+    @Override
+    public Map<TableName, Stamp> stamps(Db db, List<TableName> tables) {
+        Map<TableName, Stamp> ids = new HashMap<>();
         for (TableName table : tables) {
             Matcher id = OBJECT_ID.matcher(commentOn(db, table));
             if (id.find()) {
-                ids.put(table, Long.valueOf(id.group(1)));
+                ids.put(table, new Stamp(Long.parseLong(id.group(1)), ""));
             }
         }
         return ids;

@@ -7,135 +7,131 @@ import io.typedcdc.internal.dialect.BulkWriter;
 import io.typedcdc.internal.dialect.Drivers;
 import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.Pipeline;
+import io.typedcdc.internal.model.SqlType;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
+import org.postgresql.PGStatement;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.jdbc.PreferQueryMode;
 
 /**
- * COPY: straight into the table for new rows, otherwise into a temporary table that statements then apply. Columns that are
- * not plain always go that way, as text: each has a binary form of its own, and that of xml obeys a declared encoding.
+ * Sends each column as one array parameter, and very many new rows by COPY. Columns that are not plain go as text in arrays: each
+ * has a binary form of its own, and that of xml obeys a declared encoding.
  */
 final class PostgresBulkWriter implements BulkWriter {
-    private static final String STAGE = "pg_temp.typed_cdc_bulk";
     private static final int SEND_BYTES = 1 << 16;
-    private static final int FEWEST_COPIED = 20;
+
+    /** COPY costs the server less for each row, but has two round trips of its own. */
+    private static final int FEWEST_COPIED = 2500;
 
     private final PostgresDialect dialect;
     private final TableLayout table;
-    private final String name;
-    private final String what;
+    private final List<Integer> all;
     private final boolean plain;
+    private final String insert;
+    private final String delete;
+    private final List<String> upsert = new ArrayList<>();
 
     PostgresBulkWriter(PostgresDialect dialect, TableLayout table) {
         this.dialect = dialect;
         this.table = table;
-        this.name = dialect.quote(table.name());
-        this.what = "copy into " + table.name();
+        this.all = table.all();
         this.plain = table.columns().stream().allMatch(column -> column.traits().isPlain());
+        String name = dialect.quote(table.name());
+        String sameKey = " WHERE " + dialect.sameKey(table, "t", "w");
+        this.insert = dialect.insertInto(table) + " SELECT * FROM " + rows(all);
+        this.delete = "DELETE FROM " + name + " t USING " + rows(table.key()) + sameKey;
+        if (!table.keyEnforced() && !table.updatable().isEmpty()) {
+            upsert.add("UPDATE " + name + " t SET " + dialect.assignments(table, "w") + " FROM " + rows(all) + sameKey);
+        }
+        upsert.add(insert
+                + dialect.onConflict(table).orElse(" WHERE NOT EXISTS (SELECT 1 FROM " + name + " t" + sameKey + ")"));
     }
 
-    @Override
-    public boolean worksOn(Db db) {
-        return Drivers.unwrap(db, PGConnection.class).isPresent();
-    }
-
-    @Override
-    public int fewestInserts() {
-        return plain ? FEWEST_COPIED : FEWEST_ROWS;
-    }
-
-    @Override
-    public long insert(Db db, List<@Nullable Object[]> rows) {
-        return plain ? copy(db, name, table.all(), rows) : staged(db, table.all(), rows, insertStaged());
-    }
-
-    @Override
-    public void upsert(Db db, List<@Nullable Object[]> rows) {
-        staged(
-                db,
-                table.all(),
-                rows,
-                dialect.onConflict(table)
-                        .map(clause -> insertStaged() + clause)
-                        .orElseGet(this::updateAndInsertStaged));
-    }
-
-    private String updateAndInsertStaged() {
-        String update = table.updatableColumns().stream()
-                .map(column -> dialect.quote(column.name()) + " = w." + dialect.quote(column.name()))
-                .collect(joining(
-                        ", ",
-                        "UPDATE " + name + " t SET ",
-                        " FROM " + stage(table.all()) + " WHERE " + sameKey() + "; "));
-        return (table.updatable().isEmpty() ? "" : update) + insertStaged() + " WHERE NOT EXISTS (SELECT 1 FROM " + name
-                + " t WHERE " + sameKey() + ")";
-    }
-
-    private String insertStaged() {
-        return dialect.insertInto(table) + " SELECT * FROM " + stage(table.all());
-    }
-
-    /** The temporary table, called {@code w}, with the table's own types. */
-    private String stage(List<Integer> columns) {
-        return "(SELECT " + selectList(columns, PostgresDialect::fromText) + " FROM " + STAGE + ") w";
-    }
-
-    private String selectList(List<Integer> columns, BiFunction<CatalogColumn, String, String> conversion) {
+    /** The arrays as rows called {@code w}. The planner cannot see how many there are, and so seeks each key. */
+    private String rows(List<Integer> columns) {
         return columns.stream()
                 .map(table.columns()::get)
                 .map(column ->
-                        conversion.apply(column, dialect.quote(column.name())) + " AS " + dialect.quote(column.name()))
-                .collect(joining(", "));
-    }
-
-    private String sameKey() {
-        return dialect.sameKey(table, "t", "w");
+                        PostgresDialect.fromText(column, "unnest((SELECT ?))") + " AS " + dialect.quote(column.name()))
+                .collect(joining(", ", "(SELECT ", ") w"));
     }
 
     @Override
-    public void delete(Db db, List<@Nullable Object[]> rows) {
-        staged(db, table.key(), rows, "DELETE FROM " + name + " t USING " + stage(table.key()) + " WHERE " + sameKey());
+    public boolean worksOn(Db db, int rows) {
+        return Drivers.unwrap(db, BaseConnection.class)
+                .filter(driver -> driver.getPreferQueryMode() != PreferQueryMode.SIMPLE)
+                .isPresent();
     }
 
-    /** Returns how many rows it copied. */
-    private long staged(Db db, List<Integer> columns, List<@Nullable Object[]> rows, String statements) {
-        String selected = selectList(
-                columns, (column, value) -> column.traits().isPlain() ? value : "CAST(" + value + " AS text)");
-        db.execute(
-                what, "CREATE TEMPORARY TABLE " + STAGE + " AS SELECT " + selected + " FROM " + name + " WITH NO DATA");
-        long copied = copy(db, STAGE, columns, rows);
-        db.execute(what, statements + "; DROP TABLE " + STAGE);
-        return copied;
+    @Override
+    public void insert(Pipeline pipeline, List<@Nullable Object[]> rows) {
+        if (plain && rows.size() >= FEWEST_COPIED) {
+            pipeline.then(() -> copy(driver(pipeline), rows));
+        } else {
+            pipeline.add(insert, arrays(pipeline, all, rows));
+        }
     }
 
-    private long copy(Db db, String into, List<Integer> columns, List<@Nullable Object[]> rows) {
-        PostgresCopyData data = new PostgresCopyData(table, columns);
-        return db.call(what, () -> {
-            PGConnection driver = db.connection().unwrap(PGConnection.class);
-            CopyIn copy =
-                    driver.getCopyAPI().copyIn("COPY " + into + " (" + names(columns) + ") FROM STDIN (FORMAT binary)");
-            try {
-                for (@Nullable Object[] row : rows) {
-                    data.add(row);
-                    if (data.size() >= SEND_BYTES) {
-                        data.send(copy);
+    @Override
+    public void upsert(Pipeline pipeline, List<@Nullable Object[]> rows) {
+        upsert.forEach(statement -> pipeline.add(statement, arrays(pipeline, all, rows)));
+    }
+
+    @Override
+    public void delete(Pipeline pipeline, List<@Nullable Object[]> rows) {
+        pipeline.add(delete, arrays(pipeline, table.key(), rows));
+    }
+
+    private List<Pipeline.Parameter> arrays(Pipeline pipeline, List<Integer> columns, List<@Nullable Object[]> rows) {
+        PostgresBinary data = pipeline.db().attachment(PostgresBinary.class, PostgresBinary::new);
+        return columns.stream()
+                .<Pipeline.Parameter>map(column -> (statement, index) -> {
+                    if (index == 1) {
+                        // A plan that was kept from when the table was small would go on scanning it.
+                        statement.unwrap(PGStatement.class).setPrepareThreshold(0);
                     }
-                }
-                data.end();
-                data.send(copy);
-                return copy.endCopy();
-            } finally {
-                // While a copy is open, the driver makes every other use of the connection wait, even of a dead one.
-                if (copy.isActive()) {
-                    Db.quietly(copy::cancelCopy);
+                    statement.setArray(
+                            index,
+                            data.array(
+                                    driver(pipeline),
+                                    table.columns().get(column).type(),
+                                    column,
+                                    rows));
+                })
+                .toList();
+    }
+
+    private static BaseConnection driver(Pipeline pipeline) throws SQLException {
+        return pipeline.db().connection().unwrap(BaseConnection.class);
+    }
+
+    private void copy(BaseConnection driver, List<@Nullable Object[]> rows) throws SQLException {
+        SqlType[] types = table.columns().stream().map(CatalogColumn::type).toArray(SqlType[]::new);
+        PostgresBinary data = new PostgresBinary();
+        CopyIn copy = driver.getCopyAPI()
+                .copyIn("COPY " + dialect.quote(table.name()) + " (" + dialect.names("", table.columns())
+                        + ") FROM STDIN (FORMAT binary)");
+        try {
+            data.beginCopy();
+            for (@Nullable Object[] row : rows) {
+                data.add(types, row);
+                if (data.size() >= SEND_BYTES) {
+                    data.send(copy);
                 }
             }
-        });
-    }
-
-    private String names(List<Integer> columns) {
-        return dialect.names("", columns.stream().map(table.columns()::get).toList());
+            data.endCopy();
+            data.send(copy);
+            copy.endCopy();
+        } finally {
+            // While a copy is open, the driver makes every other use of the connection wait, even of a dead one.
+            if (copy.isActive()) {
+                Db.quietly(copy::cancelCopy);
+            }
+        }
     }
 }

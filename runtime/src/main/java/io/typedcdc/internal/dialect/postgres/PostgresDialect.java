@@ -1,7 +1,5 @@
 package io.typedcdc.internal.dialect.postgres;
 
-import static java.util.stream.Collectors.joining;
-
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
@@ -12,6 +10,7 @@ import io.typedcdc.internal.dialect.BulkWriter;
 import io.typedcdc.internal.dialect.StandardDialect;
 import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import java.nio.charset.StandardCharsets;
@@ -36,6 +35,42 @@ public final class PostgresDialect extends StandardDialect {
                    bool_or(a.privilege_type = 'UPDATE')
             FROM pg_class c, aclexplode(COALESCE(c.relacl, acldefault('r', c.relowner))) a
             WHERE c.oid = to_regclass(?) AND a.privilege_type IN ('SELECT', 'UPDATE') GROUP BY a.grantee
+            """;
+
+    /** A change to a row of the catalog gives it another xmin. A foreign key has triggers on both of its tables. */
+    private static final String STAMPS = """
+            SELECT w.n, c.oid, (
+                WITH RECURSIVE tree (id) AS (
+                    SELECT c.oid UNION ALL
+                    SELECT unnest(ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = id)) FROM tree
+                     WHERE c.relhassubclass)
+                SELECT sum(CAST(CAST(xmin AS text) AS bigint)) + count(*) FROM (
+                    SELECT unnest(xmin || CASE WHEN atttypid < 16384 THEN '{}' ELSE ARRAY(
+                               SELECT xmin FROM pg_type WHERE oid = atttypid
+                               UNION ALL SELECT xmin FROM pg_enum WHERE enumtypid = atttypid) END)
+                      FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0
+                    UNION ALL
+                    SELECT unnest(ARRAY(SELECT xmin FROM pg_index WHERE indrelid = id
+                               UNION ALL SELECT xmin FROM pg_trigger WHERE tgrelid = id
+                               UNION ALL SELECT xmin FROM pg_constraint WHERE conrelid = id
+                               UNION ALL SELECT xmin FROM pg_inherits WHERE inhrelid = id))
+                      FROM (SELECT id FROM tree LIMIT (SELECT CAST(NULL AS int))) tree) AS versions (xmin))
+              FROM %s
+            """;
+
+    /** The planner cannot see how many names there are, so it seeks each, and expects too little work to compile any. */
+    private static final String NAMED = """
+            (SELECT * FROM unnest((SELECT CAST(? AS text[])), (SELECT CAST(? AS text[]))) WITH ORDINALITY
+                      LIMIT (SELECT CAST(NULL AS int))) AS w (schema, name, n),
+            LATERAL (SELECT oid, relhassubclass FROM pg_class WHERE relname = CAST(w.name AS name)
+                        AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = CAST(w.schema AS name)) OFFSET 0) c
+            """;
+
+    private static final String WRITABLE = """
+            SELECT w.n FROM %s
+             WHERE has_table_privilege(c.oid, 'SELECT') AND has_table_privilege(c.oid, 'INSERT')
+               AND has_table_privilege(c.oid, 'UPDATE') AND has_table_privilege(c.oid, 'DELETE')
+               AND has_schema_privilege(w.schema, 'USAGE')
             """;
 
     @Override
@@ -130,16 +165,27 @@ public final class PostgresDialect extends StandardDialect {
     }
 
     @Override
-    public Map<TableName, Long> objectIds(Db db, List<TableName> tables) {
-        Object names = tables.stream().map(this::quote).toArray(String[]::new);
-        Map<TableName, Long> ids = new HashMap<>();
+    public Map<TableName, Stamp> stamps(Db db, List<TableName> tables) {
+        return ofEach(db, STAMPS, tables, row -> new Stamp(row.getLong(2), String.valueOf(row.getString(3))));
+    }
+
+    @Override
+    public Set<TableName> writable(Db db, List<TableLayout> tables) {
+        return ofEach(db, WRITABLE, tables.stream().map(TableLayout::name).toList(), row -> true)
+                .keySet();
+    }
+
+    private static <T> Map<TableName, T> ofEach(
+            Db db, String query, List<TableName> tables, Results.RowReader<T> reader) {
+        Map<TableName, T> found = new HashMap<>();
         db.list(
-                        "identify the target's tables",
-                        "SELECT n, CAST(to_regclass(name) AS oid) FROM unnest(CAST(? AS text[])) WITH ORDINALITY AS t (name, n)",
-                        row -> Map.entry(tables.get(row.getInt(1) - 1), row.getLong(2)),
-                        names)
-                .forEach(id -> ids.put(id.getKey(), id.getValue()));
-        return ids;
+                        "check the target's tables",
+                        query.formatted(NAMED),
+                        row -> Map.entry(tables.get(row.getInt(1) - 1), reader.read(row)),
+                        tables.stream().map(TableName::schema).toArray(String[]::new),
+                        tables.stream().map(TableName::name).toArray(String[]::new))
+                .forEach(entry -> found.put(entry.getKey(), entry.getValue()));
+        return found;
     }
 
     @Override
@@ -235,9 +281,7 @@ public final class PostgresDialect extends StandardDialect {
         if (!table.keyEnforced()) {
             return Optional.empty();
         }
-        String updates = table.updatableColumns().stream()
-                .map(column -> quote(column.name()) + " = EXCLUDED." + quote(column.name()))
-                .collect(joining(", "));
+        String updates = assignments(table, "EXCLUDED");
         return Optional.of(" ON CONFLICT (" + names("", table.keyColumns()) + ") DO "
                 + (updates.isEmpty() ? "NOTHING" : "UPDATE SET " + updates));
     }

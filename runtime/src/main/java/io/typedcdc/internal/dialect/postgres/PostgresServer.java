@@ -6,7 +6,10 @@ import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.jdbc.Server;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
@@ -26,6 +29,9 @@ public final class PostgresServer implements Server {
                 ('idle_in_transaction_session_timeout', ?), ('tcp_keepalives_idle', ?)) AS limits (name, most)
             WHERE CAST(current_setting(name) AS interval) NOT BETWEEN '1ms' AND CAST(most AS interval)
             """;
+
+    /** Whether each of the driver's connections leads to a pooler. The application's pool lends the same ones again and again. */
+    private final Map<Object, Boolean> pooled = Collections.synchronizedMap(new WeakHashMap<>());
 
     @Override
     public String product() {
@@ -86,14 +92,18 @@ public final class PostgresServer implements Server {
     public void setUp(Db db) {
         PGConnection driver =
                 HAS_DRIVER ? Drivers.unwrap(db, PGConnection.class).orElse(null) : null;
-        if (driver != null && driver.getPrepareThreshold() != 0) {
+        if (driver == null || driver.getPrepareThreshold() == 0) {
+            return;
+        }
+        if (!pooled.containsKey(driver)) {
             try (Results results = db.queryAsWritten("look for a pooler", "SELECT pg_backend_pid()")) {
-                if (results.single(row -> row.getInt(1)) != driver.getBackendPID()) {
-                    int threshold = driver.getPrepareThreshold();
-                    db.onClose(() -> driver.setPrepareThreshold(threshold));
-                    driver.setPrepareThreshold(0);
-                }
+                pooled.put(driver, results.single(row -> row.getInt(1)) != driver.getBackendPID());
             }
+        }
+        if (pooled.getOrDefault(driver, false)) {
+            int threshold = driver.getPrepareThreshold();
+            db.onClose(() -> driver.setPrepareThreshold(threshold));
+            driver.setPrepareThreshold(0);
         }
     }
 

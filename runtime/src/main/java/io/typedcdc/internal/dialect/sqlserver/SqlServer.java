@@ -19,6 +19,13 @@ public final class SqlServer implements Server {
 
     private static final int TRUNCATED = 2628;
 
+    static final String USUAL_SETTINGS = "SET NOCOUNT OFF; SET XACT_ABORT OFF; SET ROWCOUNT 0;";
+
+    /** Bits of {@code @@OPTIONS}. */
+    private static final int NOCOUNT = 512;
+
+    private static final int XACT_ABORT = 16384;
+
     @Override
     public String product() {
         return PRODUCT;
@@ -64,12 +71,17 @@ public final class SqlServer implements Server {
     @Override
     public void limitWaits(Db db, Duration timeout) {
         int millis = Db.millis(timeout);
+        prepare(db, " IF @@LOCK_TIMEOUT < 0 OR @@LOCK_TIMEOUT > " + millis + " SET LOCK_TIMEOUT " + millis + ";");
+    }
+
+    /** Makes the usual settings and further ones in one round trip, and has them undone in another. */
+    static void prepare(Db db, String further) {
         try (Results results = db.queryAsWritten(
-                "limit the waits for locks",
-                "SELECT @@LOCK_TIMEOUT; IF @@LOCK_TIMEOUT < 0 OR @@LOCK_TIMEOUT > " + millis + " SET LOCK_TIMEOUT "
-                        + millis + ";")) {
-            int before = results.single(row -> row.getInt(1));
-            db.onClose(() -> db.execute("restore the session's settings", "SET LOCK_TIMEOUT " + before + ";"));
+                "set up the session", "SELECT @@LOCK_TIMEOUT, @@OPTIONS; " + USUAL_SETTINGS + further)) {
+            String restore = results.single(row -> "SET LOCK_TIMEOUT " + row.getInt(1) + "; SET NOCOUNT "
+                    + ((row.getInt(2) & NOCOUNT) == 0 ? "OFF" : "ON") + "; SET XACT_ABORT "
+                    + ((row.getInt(2) & XACT_ABORT) == 0 ? "OFF;" : "ON;"));
+            db.onClose(() -> db.execute("restore the session's settings", restore));
             results.drain();
         }
     }

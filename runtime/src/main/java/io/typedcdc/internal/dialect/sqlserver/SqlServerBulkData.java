@@ -6,21 +6,25 @@ import com.microsoft.sqlserver.jdbc.ISQLServerBulkData;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.TypeCoverage;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.Pipeline;
+import io.typedcdc.internal.jdbc.SqlServerValues;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.ValueText;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows for bulk copy, in the types that parameters have: text as Unicode, and times and GUIDs as text. Decimals go as
+ * Rows for bulk copy or for {@code sp_executesql}, in the types that parameters have: text as Unicode, and times and GUIDs as text. Decimals go as
  * text too, as the driver miscounts the digits of very small ones and refuses them.
  */
 @SuppressWarnings("serial") // The driver's interface is Serializable, but it serialises nothing.
@@ -32,14 +36,20 @@ final class SqlServerBulkData implements ISQLServerBulkData {
     private static final int LONGEST_AS_TEXT = 41;
 
     /** How the values at one index of a row travel. */
-    private record Wire(int index, String sqlType, int jdbcType, int precision) {}
+    private record Wire(int index, String sqlType, String collate, int jdbcType, int precision) {
+        Wire(int index, String sqlType, int jdbcType, int precision) {
+            this(index, sqlType, "", jdbcType, precision);
+        }
+    }
 
+    private final TableLayout table;
     private final List<Wire> wires;
     private final @Nullable Object[] current;
     private Iterator<@Nullable Object[]> rows;
 
     SqlServerBulkData(TableLayout table, List<Integer> columns, List<@Nullable Object[]> rows) {
         this.wires = columns.stream().map(i -> wire(i, table.columns().get(i))).toList();
+        this.table = table;
         this.rows = rows.iterator();
         this.current = new Object[columns.size()];
     }
@@ -51,8 +61,43 @@ final class SqlServerBulkData implements ISQLServerBulkData {
     /** The columns of a table that takes these rows unconverted. */
     String definition() {
         return wires.stream()
-                .map(wire -> nameOf(wire.index()) + " " + wire.sqlType() + " NULL")
+                .map(wire -> nameOf(wire.index()) + " " + wire.sqlType() + wire.collate() + " NULL")
                 .collect(joining(", "));
+    }
+
+    /** So many rows of parameters, as a table like the one that {@link #definition} gives, called {@code w}. */
+    String values(int count) {
+        StringJoiner values = new StringJoiner(", ", "(VALUES ", ") w ");
+        for (int i = 0; i < count; i++) {
+            int row = i;
+            values.add(wires.stream()
+                    .map(wire -> parameter(wire, row) + (table.key().contains(wire.index()) ? wire.collate() : ""))
+                    .collect(joining(", ", "(", ")")));
+        }
+        return values + wires.stream().map(wire -> nameOf(wire.index())).collect(joining(", ", "(", ")"));
+    }
+
+    /** What {@code sp_executesql} needs to run statements on the {@link #values} of the next rows. */
+    List<Pipeline.Parameter> arguments(String statements, int count) {
+        StringJoiner declarations = new StringJoiner(", ");
+        List<Pipeline.Parameter> arguments = new ArrayList<>();
+        arguments.add((statement, index) -> statement.setNString(index, statements));
+        arguments.add((statement, index) -> statement.setNString(index, declarations.toString()));
+        for (int i = 0; i < count; i++) {
+            @Nullable Object[] row = rows.next();
+            for (Wire wire : wires) {
+                declarations.add(parameter(wire, i) + " " + wire.sqlType());
+                SqlType.Family family = wire.jdbcType() == Types.VARCHAR
+                        ? SqlType.Family.TEXT
+                        : table.columns().get(wire.index()).type().family();
+                arguments.add((statement, index) -> SqlServerValues.bind(statement, index, family, row[wire.index()]));
+            }
+        }
+        return arguments;
+    }
+
+    private static String parameter(Wire wire, int row) {
+        return "@r" + row + nameOf(wire.index());
     }
 
     private static Wire wire(int index, CatalogColumn column) {
@@ -76,7 +121,8 @@ final class SqlServerBulkData implements ISQLServerBulkData {
         boolean max = TypeCoverage.length(column.type()) > longest;
         return new Wire(
                 index,
-                typeName + "(" + (max ? "max" : column.type().size()) + ")" + SqlServerDialect.collate(column),
+                typeName + "(" + (max ? "max" : column.type().size()) + ")",
+                SqlServerDialect.collate(column),
                 jdbcType,
                 max ? Integer.MAX_VALUE : column.type().size());
     }

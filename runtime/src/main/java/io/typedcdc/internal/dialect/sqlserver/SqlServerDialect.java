@@ -27,20 +27,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public final class SqlServerDialect implements Dialect {
-    /** Bits of {@code @@OPTIONS}. */
-    private static final int NOCOUNT = 512;
-
-    private static final int XACT_ABORT = 16384;
 
     private static final int LONGEST_NAME = 128;
 
-    private static final String FINGERPRINT = """
-            SELECT @@SERVERNAME, DB_NAME(), t.object_id, t.create_date
-            FROM sys.tables t WHERE t.object_id = OBJECT_ID(?) AND t.is_tracked_by_cdc = 1
+    private static final int MOST_STAMPS = 1024;
+
+    private static final String TRACKED = """
+            SELECT s.name, t.name, @@SERVERNAME, DB_NAME(), t.object_id, t.create_date
+              FROM sys.tables t JOIN sys.schemas s ON s.schema_id = t.schema_id WHERE t.is_tracked_by_cdc = 1
+            """;
+
+    /** The date moves with each ALTER TABLE, and with each index that is created or altered. */
+    private static final String STAMPS = """
+            SELECT v.n, t.object_id, t.modify_date,
+                   (SELECT COUNT(*) FROM sys.triggers g WHERE g.parent_id = t.object_id AND g.is_disabled = 0),
+                   (SELECT SUM(CAST(f.object_id AS bigint)) FROM sys.foreign_keys f
+                     WHERE f.referenced_object_id = t.object_id AND f.is_disabled = 0)
+              FROM (VALUES %s) v (n, id) JOIN sys.tables t ON t.object_id = v.id
             """;
 
     @Override
@@ -88,26 +96,61 @@ public final class SqlServerDialect implements Dialect {
     }
 
     @Override
-    public Map<TableName, Long> objectIds(Db db, List<TableName> tables) {
-        Map<TableName, Long> ids = new HashMap<>();
-        SqlServerCatalog.find(db, tables).forEach((name, id) -> ids.put(name, id.longValue()));
-        return ids;
+    public Set<TableName> ownTables(Db db) {
+        return Set.copyOf(db.list(
+                "look for typed-cdc's tables",
+                "SELECT s.name, t.name FROM sys.tables t JOIN sys.schemas s ON s.schema_id = t.schema_id WHERE t.name LIKE N'typed_cdc_%'",
+                row -> new TableName(row.getString(1), row.getString(2))));
+    }
+
+    @Override
+    public Map<TableName, Stamp> stamps(Db db, List<TableName> tables) {
+        Map<TableName, Stamp> stamps = new HashMap<>();
+        for (int first = 0; first < tables.size(); first += MOST_STAMPS) {
+            List<TableName> some = tables.subList(first, Math.min(tables.size(), first + MOST_STAMPS));
+            // Filled up to a power of two, so that there are few texts to compile.
+            int size = Integer.highestOneBit(2 * some.size() - 1);
+            db.list(
+                            "check the target's tables",
+                            STAMPS.formatted(IntStream.range(0, size)
+                                    .mapToObj(i -> "(" + i + ", OBJECT_ID(?))")
+                                    .collect(joining(", "))),
+                            row -> Map.entry(
+                                    some.get(row.getInt(1)),
+                                    new Stamp(
+                                            row.getInt(2),
+                                            JdbcValues.time(row, 3) + " " + row.getInt(4) + " " + row.getLong(5))),
+                            IntStream.range(0, size)
+                                    .mapToObj(i -> text(i < some.size() ? quote(some.get(i)) : ""))
+                                    .toArray())
+                    .forEach(entry -> stamps.put(entry.getKey(), entry.getValue()));
+        }
+        return stamps;
+    }
+
+    @Override
+    public Set<TableName> writable(Db db, List<TableLayout> tables) {
+        String rows = IntStream.range(0, tables.size())
+                .mapToObj(i -> "(" + i + ", " + literal(quote(tables.get(i).name())) + ", "
+                        + (tables.get(i).hasIdentity() ? "'ALTER')" : "'INSERT')"))
+                .collect(joining(", "));
+        return Set.copyOf(db.list(
+                "check the rights on the target's tables",
+                Stream.of("'SELECT'", "'INSERT'", "'UPDATE'", "'DELETE'", "v.further")
+                        .map(right -> "HAS_PERMS_BY_NAME(v.name, 'OBJECT', " + right + ") = 1")
+                        .collect(joining(
+                                " AND ", "SELECT v.n FROM (VALUES " + rows + ") v (n, name, further) WHERE ", "")),
+                row -> tables.get(row.getInt(1)).name()));
     }
 
     @Override
     public void prepareSession(Db db) {
-        int options = db.list("read the session's settings", "SELECT @@OPTIONS", row -> row.getInt(1))
-                .get(0);
-        db.onClose(() -> db.execute(
-                "restore the session's settings",
-                "SET NOCOUNT " + ((options & NOCOUNT) == 0 ? "OFF" : "ON") + "; SET XACT_ABORT "
-                        + ((options & XACT_ABORT) == 0 ? "OFF;" : "ON;")));
-        resetSession(db);
+        SqlServer.prepare(db, "");
     }
 
     @Override
     public void resetSession(Db db) {
-        db.execute("set up the target's session", "SET NOCOUNT OFF; SET XACT_ABORT OFF; SET ROWCOUNT 0;");
+        db.execute("set up the target's session", SqlServer.USUAL_SETTINGS);
     }
 
     /** With its depth: after a BEGIN TRANSACTION that was never ended, a commit would commit nothing. */
@@ -137,17 +180,27 @@ public final class SqlServerDialect implements Dialect {
     }
 
     @Override
-    public boolean isSameTable(Db source, TableName sourceTable, Db target, TableName targetTable) {
-        List<String> tracked = fingerprint(target, targetTable);
-        return !tracked.isEmpty() && tracked.equals(fingerprint(source, sourceTable));
+    public List<TableName> sharedWith(Db source, Db target, List<TableName> tables) {
+        Map<TableName, String> tracked = tracked(target);
+        if (tables.stream().noneMatch(tracked::containsKey)) {
+            return List.of();
+        }
+        tracked.entrySet().retainAll(tracked(source).entrySet());
+        return tables.stream().filter(tracked::containsKey).toList();
     }
 
-    private static List<String> fingerprint(Db db, TableName table) {
-        return db.list(
-                "identify " + table,
-                FINGERPRINT,
-                row -> row.getString(1) + "/" + row.getString(2) + "/" + row.getInt(3) + "/" + JdbcValues.time(row, 4),
-                new SqlServerValues.Unicode(table.quoted()));
+    /** The tables that a database captures, each with what tells it from a copy. */
+    private static Map<TableName, String> tracked(Db db) {
+        Map<TableName, String> tables = new HashMap<>();
+        db.list(
+                        "list the captured tables",
+                        TRACKED,
+                        row -> Map.entry(
+                                new TableName(row.getString(1), row.getString(2)),
+                                row.getString(3) + "/" + row.getString(4) + "/" + row.getInt(5) + "/"
+                                        + JdbcValues.time(row, 6)))
+                .forEach(entry -> tables.put(entry.getKey(), entry.getValue()));
+        return tables;
     }
 
     @Override
@@ -204,13 +257,13 @@ public final class SqlServerDialect implements Dialect {
     }
 
     @Override
-    public void createWorkTable(Db db, TableName table, TableLayout original, List<CatalogColumn> flags) {
+    public String createWorkTable(TableName table, TableLayout original, List<CatalogColumn> flags) {
         List<CatalogColumn> key = original.keyColumns();
         List<CatalogColumn> columns = Stream.concat(
                         original.columns().stream().map(column -> column.copyAs(column.name(), !key.contains(column))),
                         flags.stream())
                 .toList();
-        db.execute("create " + table, createTable(table, columns, key));
+        return createTable(table, columns, key);
     }
 
     @Override
@@ -255,6 +308,12 @@ public final class SqlServerDialect implements Dialect {
         void close();
     }
 
+    /** Of the 2,100, the driver needs a few for itself. */
+    @Override
+    public int mostParameters() {
+        return 2090;
+    }
+
     @Override
     public Optional<BulkWriter> bulkWriter(TableLayout table) {
         return table.hasVariant() ? Optional.empty() : Optional.of(new SqlServerBulkWriter(this, table));
@@ -273,9 +332,7 @@ public final class SqlServerDialect implements Dialect {
 
     @Override
     public String updateFrom(TableLayout table, TableName work, String condition) {
-        return table.updatableColumns().stream()
-                        .map(column -> quote(column.name()) + " = w." + quote(column.name()))
-                        .collect(joining(", ", "UPDATE t SET ", " FROM "))
+        return "UPDATE t SET " + assignments(table, "w") + " FROM "
                 + quote(table.name()) + " t JOIN " + quote(work) + " w ON " + sameKey(table, "w", "t") + " WHERE "
                 + condition;
     }
@@ -286,6 +343,11 @@ public final class SqlServerDialect implements Dialect {
         return db.list("check the transaction", "SELECT @@TRANCOUNT", row -> row.getInt(1))
                         .get(0)
                 > 0;
+    }
+
+    @Override
+    public SavepointSql savepoint(String name) {
+        return new SavepointSql("SAVE TRANSACTION " + name, "ROLLBACK TRANSACTION " + name, Optional.empty());
     }
 
     /** SQL Server keeps savepoints until the transaction ends. */

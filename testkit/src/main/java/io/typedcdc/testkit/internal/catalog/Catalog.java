@@ -43,6 +43,7 @@ public final class Catalog {
     private final Principals principals = new Principals();
 
     private final Map<Integer, LocalDateTime> createDates = new ConcurrentHashMap<>();
+    private final Map<Integer, LocalDateTime> modifyDates = new ConcurrentHashMap<>();
     private final Set<Integer> historyIds = ConcurrentHashMap.newKeySet();
     private final Storage storage = new Storage(this);
     private final String databaseName;
@@ -97,6 +98,10 @@ public final class Catalog {
 
     LocalDateTime createDate(int id) {
         return requireNonNull(createDates.get(id));
+    }
+
+    LocalDateTime modifyDate(int id) {
+        return modifyDates.getOrDefault(id, createDate(id));
     }
 
     public TypeCatalog types() {
@@ -239,6 +244,10 @@ public final class Catalog {
     public void put(SchemaObject object) {
         SchemaObject previous = byId.put(object.id(), object);
         if (previous instanceof Table table) {
+            // It moves even if the clock stands still.
+            LocalDateTime next = modifyDate(table.id()).plusNanos(10_000_000);
+            LocalDateTime now = Temporals.toDatetime(clock.now());
+            modifyDates.put(table.id(), now.isAfter(next) ? now : next);
             historyIds.remove(table.historyId());
         }
         if (object instanceof Table table) {

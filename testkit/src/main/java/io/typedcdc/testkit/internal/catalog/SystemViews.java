@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class SystemViews {
     private static final String OBJECT_COLUMNS = """
             name sysname, object_id int, schema_id int, parent_object_id int, type char(2), type_desc nvarchar(60),
-            create_date datetime, is_ms_shipped bit""";
+            create_date datetime, modify_date datetime, is_ms_shipped bit""";
 
     /** What the views show that the catalog does not hold. */
     public interface Settings {
@@ -158,6 +158,7 @@ public final class SystemViews {
                 (entry.type().code() + " ").substring(0, 2),
                 entry.type().name(),
                 catalog.createDate(entry.id()),
+                catalog.modifyDate(entry.id()),
                 shipped);
         return row(Stream.concat(common, Arrays.stream(more)).toArray());
     }

@@ -1,24 +1,28 @@
 package io.typedcdc.internal.dialect.postgres;
 
-import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.ValueText;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.sql.Array;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.Oid;
+import org.postgresql.jdbc.PgArray;
 
-/** Rows in the binary format of COPY, which no session setting affects and the server need not parse. */
-final class PostgresCopyData {
+/** Rows for COPY, and columns as arrays, in the binary format that no session setting affects and the server need not parse. */
+final class PostgresBinary {
     private static final byte[] SIGNATURE = "PGCOPY\n\377\r\n\0".getBytes(StandardCharsets.ISO_8859_1);
     private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
     private static final long MICROS_PER_DAY = 86_400_000_000L;
@@ -30,13 +34,52 @@ final class PostgresCopyData {
     /** Room for a length and any value of a fixed size. */
     private static final int FIELD_BYTES = 24;
 
-    private final int[] columns;
-    private final SqlType[] types;
-    private ByteBuffer buffer = ByteBuffer.allocate(1 << 17);
+    private static final int BUFFER_BYTES = 1 << 17;
 
-    PostgresCopyData(TableLayout table, List<Integer> columns) {
-        this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
-        this.types = columns.stream().map(i -> table.columns().get(i).type()).toArray(SqlType[]::new);
+    private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+
+    /** One column of the rows. The driver's own encoding of arrays would print times, decimals and GUIDs. */
+    Array array(BaseConnection driver, SqlType type, int column, List<@Nullable Object[]> rows) throws SQLException {
+        int oid = arrayOid(type);
+        // One dimension that begins at 1. The server finds out by itself whether there are NULLs.
+        buffer.clear()
+                .putInt(1)
+                .putInt(0)
+                .putInt(driver.getTypeInfo().getPGArrayElement(oid))
+                .putInt(rows.size())
+                .putInt(1);
+        for (@Nullable Object[] row : rows) {
+            field(type, row[column]);
+        }
+        byte[] bytes = Arrays.copyOf(buffer.array(), buffer.position());
+        if (buffer.capacity() > BUFFER_BYTES) {
+            buffer = ByteBuffer.allocate(BUFFER_BYTES);
+        }
+        return new PgArray(driver, oid, bytes);
+    }
+
+    private static int arrayOid(SqlType type) {
+        return switch (type.family()) {
+            case BIT -> Oid.BOOL_ARRAY;
+            case INTEGER ->
+                type.kind() == SqlType.Kind.BIGINT
+                        ? Oid.INT8_ARRAY
+                        : type.kind() == SqlType.Kind.INT ? Oid.INT4_ARRAY : Oid.INT2_ARRAY;
+            case DECIMAL -> Oid.NUMERIC_ARRAY;
+            case REAL -> Oid.FLOAT4_ARRAY;
+            case FLOAT -> Oid.FLOAT8_ARRAY;
+            // Compared with text, a char(n) key would be converted, and its index would be of no use.
+            case TEXT, VARIANT -> Oid.VARCHAR_ARRAY;
+            case BINARY -> Oid.BYTEA_ARRAY;
+            case GUID -> Oid.UUID_ARRAY;
+            case DATE -> Oid.DATE_ARRAY;
+            case TIME -> Oid.TIME_ARRAY;
+            case DATETIME -> Oid.TIMESTAMP_ARRAY;
+            case DATETIMEOFFSET -> Oid.TIMESTAMPTZ_ARRAY;
+        };
+    }
+
+    void beginCopy() {
         // No flags and no header extension.
         buffer.put(SIGNATURE).putInt(0).putInt(0);
     }
@@ -45,20 +88,23 @@ final class PostgresCopyData {
         return buffer.position();
     }
 
-    void add(@Nullable Object[] row) {
-        room(Short.BYTES).putShort((short) columns.length);
-        for (int i = 0; i < columns.length; i++) {
-            Object value = row[columns[i]];
-            room(FIELD_BYTES);
-            if (value == null) {
-                buffer.putInt(-1);
-            } else {
-                put(types[i], value);
-            }
+    void add(SqlType[] types, @Nullable Object[] row) {
+        room(Short.BYTES).putShort((short) types.length);
+        for (int i = 0; i < types.length; i++) {
+            field(types[i], row[i]);
         }
     }
 
-    void end() {
+    private void field(SqlType type, @Nullable Object value) {
+        room(FIELD_BYTES);
+        if (value == null) {
+            buffer.putInt(-1);
+        } else {
+            put(type, value);
+        }
+    }
+
+    void endCopy() {
         room(Short.BYTES).putShort((short) -1);
     }
 
@@ -127,7 +173,7 @@ final class PostgresCopyData {
 
     private ByteBuffer room(int bytes) {
         if (buffer.remaining() < bytes) {
-            buffer = ByteBuffer.allocate(buffer.capacity() + Math.max(bytes, 1 << 16))
+            buffer = ByteBuffer.allocate(buffer.capacity() + Math.max(bytes, buffer.capacity() / 2))
                     .put(buffer.flip());
         }
         return buffer;
