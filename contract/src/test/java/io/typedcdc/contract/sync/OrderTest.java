@@ -234,14 +234,14 @@ class OrderTest extends SyncCase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"cdc.captured_columns", "fn_cdc_get_max_lsn", "__$seqval", "INSERT INTO [dbo].[items]"})
+    @ValueSource(strings = {"cdc.captured_columns", "fn_cdc_get_max_lsn", "__$seqval", "EXEC sp_executesql"})
     void deadlockIsRetried(String statement) {
         install();
         run(replicateBoth());
         insertItems(1, 3);
         AtomicInteger thrown = new AtomicInteger();
         Tap.Hook hook = call -> {
-            if (call.isAboutToExecute(statement) && !call.sql().contains("1 = 0") && thrown.getAndIncrement() == 0) {
+            if (call.isAboutToExecute(statement)  && thrown.getAndIncrement() == 0) {
                 throw Tap.deadlock();
             }
         };

@@ -93,7 +93,11 @@ public final class ReplicaWriter {
         upsertsAlwaysWait = true;
     }
 
-    /** @param mayExist false if neither the table nor the work table has any of the rows */
+    /**
+     * Writes a chunk of a load.
+     *
+     * @param mayExist false if neither the table nor the work table has any of the rows
+     */
     public void load(List<Write> rows, boolean mayExist) {
         if (mayExist) {
             rows.forEach(this::add);
