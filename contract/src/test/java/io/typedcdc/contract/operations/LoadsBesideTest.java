@@ -1,30 +1,33 @@
 package io.typedcdc.contract.operations;
 
-import java.util.List;
-import io.typedcdc.Change;
-import io.typedcdc.Stepped;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.StreamSupport;
-import io.typedcdc.SyncResult;
-import io.typedcdc.CdcSync;
-import java.util.concurrent.atomic.AtomicLong;
-import io.typedcdc.contract.sync.Tap;
-import io.typedcdc.Lsn;
-import java.util.concurrent.CountDownLatch;
-import io.typedcdc.SyncStatus;
-import io.typedcdc.CdcTable;
-import io.typedcdc.contract.engine.TestDatabase;
-import javax.sql.DataSource;
-import java.util.function.BooleanSupplier;
-import io.typedcdc.internal.engine.Lease;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
+import io.typedcdc.CdcException.Code;
+import io.typedcdc.CdcSync;
+import io.typedcdc.CdcTable;
+import io.typedcdc.Change;
+import io.typedcdc.Lsn;
+import io.typedcdc.Stepped;
+import io.typedcdc.SyncResult;
+import io.typedcdc.SyncStatus;
+import io.typedcdc.contract.engine.TestDatabase;
+import io.typedcdc.contract.sync.Tap;
+import io.typedcdc.internal.engine.Lease;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads that hold no other table up. */
 class LoadsBesideTest extends OperationsCase {
@@ -79,7 +82,9 @@ class LoadsBesideTest extends OperationsCase {
             assertThat(statusOf(sync, BOXES).phase()).isEqualTo(SyncStatus.Phase.LOADING);
             catchUp(sync);
         }
-        assertThat(transactions).filteredOn(it -> !it.isEmpty()).containsExactly(List.of("Insert box 0", "Insert lid 3"));
+        assertThat(transactions)
+                .filteredOn(it -> !it.isEmpty())
+                .containsExactly(List.of("Insert box 0", "Insert lid 3"));
     }
 
     @Test
@@ -116,8 +121,9 @@ class LoadsBesideTest extends OperationsCase {
                     if (summary.rowsLoaded() > 0) {
                         // Rows that were loaded, that have been read ahead, and that have yet to be read.
                         int n = chunks.incrementAndGet();
-                        commit("UPDATE box SET qty = " + n + " WHERE id % 7 = " + n % 7 + "; DELETE FROM box WHERE id > 2 AND id % 41 = " + n
-                                + "; INSERT INTO box VALUES (" + (1000 + n) + ", 0)");
+                        commit("UPDATE box SET qty = " + n + " WHERE id % 7 = " + n % 7
+                                + "; DELETE FROM box WHERE id > 2 AND id % 41 = " + n + "; INSERT INTO box VALUES ("
+                                + (1000 + n) + ", 0)");
                         source.mark();
                     }
                 });
@@ -131,7 +137,8 @@ class LoadsBesideTest extends OperationsCase {
             stepUntil(sync, () -> chunks.get() == 7);
             Lsn reached = sync.status().checkpoint().orElseThrow();
             assertThat(reached).isGreaterThan(began);
-            source.execute("EXEC sys.sp_cdc_cleanup_change_table @capture_instance = N'dbo_box', @low_water_mark = " + reached + ", @threshold = 5000");
+            source.execute("EXEC sys.sp_cdc_cleanup_change_table @capture_instance = N'dbo_box', @low_water_mark = "
+                    + reached + ", @threshold = 5000");
             stepUntil(sync, () -> statusOf(sync, BOXES).phase() == SyncStatus.Phase.STREAMING);
             loadAndSettle(sync);
         }
@@ -145,14 +152,17 @@ class LoadsBesideTest extends OperationsCase {
         try (CdcSync sync = stepped(copy(LIDS, BOXES).windowSize(50))) {
             assertThat(sync.status().tables())
                     .containsExactly(
-                            new SyncStatus.Table(LIDS, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO),
-                            new SyncStatus.Table(BOXES, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO));
+                            new SyncStatus.Table(
+                                    LIDS, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO),
+                            new SyncStatus.Table(
+                                    BOXES, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO));
             stepUntil(sync, () -> statusOf(sync, BOXES).rowsLoaded() == 50);
             source.mark();
             stepUntil(sync, () -> statusOf(sync, BOXES).rowsLoaded() == 150);
 
             assertThat(statusOf(sync, LIDS))
-                    .isEqualTo(new SyncStatus.Table(LIDS, SyncStatus.Phase.STREAMING, 2, OptionalLong.of(2), Duration.ZERO));
+                    .isEqualTo(new SyncStatus.Table(
+                            LIDS, SyncStatus.Phase.STREAMING, 2, OptionalLong.of(2), Duration.ZERO));
             assertThat(statusOf(sync, BOXES).lag()).isPositive();
             // Babelfish counts only when it gathers statistics.
             assertThat(statusOf(sync, BOXES).estimatedRows().orElseThrow())
@@ -176,7 +186,9 @@ class LoadsBesideTest extends OperationsCase {
         CountDownLatch swapping = new CountDownLatch(1);
         CountDownLatch mayGoOn = new CountDownLatch(1);
         DataSource slow = Tap.of(target.dataSource(), call -> {
-            if (Thread.currentThread().getName().equals("typed-cdc swap") && call.sql().contains("NOT EXISTS") && swapping.getCount() > 0) {
+            if (Thread.currentThread().getName().equals("typed-cdc swap")
+                    && call.sql().contains("NOT EXISTS")
+                    && swapping.getCount() > 0) {
                 swapping.countDown();
                 mayGoOn.await();
                 if (fate.equals("fails")) {
@@ -184,7 +196,11 @@ class LoadsBesideTest extends OperationsCase {
                 }
             }
         });
-        try (CdcSync sync = copy(BOXES, LIDS).target(slow).windowSize(50).pollInterval(OFTEN).build()) {
+        try (CdcSync sync = copy(BOXES, LIDS)
+                .target(slow)
+                .windowSize(50)
+                .pollInterval(OFTEN)
+                .build()) {
             sync.start();
             sync.reload(BOXES);
             await(sync, status -> swapping.getCount() == 0);
@@ -200,7 +216,10 @@ class LoadsBesideTest extends OperationsCase {
             }
             mayGoOn.countDown();
             source.mark();
-            await(sync, status -> status.phase() == SyncStatus.Phase.STREAMING && rowsOf("box").size() == MANY + 1);
+            await(
+                    sync,
+                    status -> status.phase() == SyncStatus.Phase.STREAMING
+                            && rowsOf("box").size() == MANY + 1);
         } finally {
             mayGoOn.countDown();
         }
@@ -214,7 +233,10 @@ class LoadsBesideTest extends OperationsCase {
         AtomicLong nanos = new AtomicLong();
         List<Long> chunks = new ArrayList<>();
         CdcSync.Builder builder = copy(LIDS)
-                .onChange(BOXES, (change, connection) -> nanos.addAndGet(Duration.ofMillis(4).toNanos()))
+                .onChange(
+                        BOXES,
+                        (change, connection) ->
+                                nanos.addAndGet(Duration.ofMillis(4).toNanos()))
                 .onCommit(summary -> chunks.add(summary.rowsLoaded()));
         try (CdcSync sync = Stepped.build(builder, nanos::get)) {
             Stepped.engineOf(sync).setStarted(true);
@@ -222,6 +244,73 @@ class LoadsBesideTest extends OperationsCase {
             Stepped.engineOf(sync).disconnect();
         }
         assertThat(chunks).allMatch(rows -> rows * 4 <= 250);
+    }
+
+    @Test
+    void aTableThatIsBehindCatchesUpAlthoughEachPageTakesLongerThanASlice() {
+        settle(copy(BOXES, LIDS));
+        IntStream.range(0, 20).forEach(i -> commit("UPDATE box SET qty = qty + 1"));
+        run(copy(LIDS));
+        AtomicLong nanos = new AtomicLong();
+        DataSource far = Tap.of(source.dataSource(), call -> {
+            if (call.done() && call.method().equals("execute")) {
+                nanos.addAndGet(Duration.ofSeconds(1).toNanos());
+            }
+        });
+        try (CdcSync sync = Stepped.build(copy(BOXES, LIDS).source(far), nanos::get)) {
+            Stepped.engineOf(sync).setStarted(true);
+            stepUntil(sync, () -> sync.status().changesApplied() > 0);
+            Stepped.engineOf(sync).disconnect();
+        }
+        assertCopied("box");
+    }
+
+    @Test
+    void aReloadEndsAndLeavesNoThreadWhereThePoolsHaveNothingToSpare() {
+        source.execute(MANY_BOXES);
+        settle(copy(BOXES, LIDS));
+        target.execute("UPDATE \"box\" SET \"qty\" = -1");
+        try (HikariDataSource from = poolOfOne(source.dataSource());
+                HikariDataSource to = poolOfOne(target.dataSource());
+                CdcSync sync = copy(BOXES, LIDS)
+                        .source(from)
+                        .target(to)
+                        .loadConnections(3)
+                        .windowSize(50)
+                        .pollInterval(OFTEN)
+                        .build()) {
+            sync.reload(BOXES);
+            sync.start();
+
+            await(
+                    sync,
+                    status -> status.phase() == SyncStatus.Phase.STREAMING
+                            && Thread.getAllStackTraces().keySet().stream()
+                                    .noneMatch(thread -> thread.getName().matches("typed-cdc (swap|connect)")));
+        }
+        assertCopied("box");
+    }
+
+    @Test
+    void aColumnThatIsDroppedDuringALoadIsNamedWithItsRemedy() {
+        source.execute(MANY_BOXES);
+        try (CdcSync sync = stepped(copy(BOXES).windowSize(50))) {
+            stepUntil(sync, () -> sync.status().rowsLoaded() > 0);
+            source.execute("ALTER TABLE box DROP COLUMN qty");
+
+            assertThat(failure(Code.SCHEMA_MISMATCH, () -> stepUntil(sync, () -> false)))
+                    .contains("qty");
+        }
+    }
+
+    private static HikariDataSource poolOfOne(DataSource database) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setDataSource(database);
+        pool.setConnectionTestQuery("SELECT 1");
+        pool.setMaximumPoolSize(1);
+        // It waits for ever.
+        pool.setConnectionTimeout(0);
+        return pool;
     }
 
     /** On a clock that stands still, so that it polls after every chunk if any destination is not loading. */

@@ -192,7 +192,9 @@ public final class Engine {
         destinations.linked().stream()
                 .flatMap(List::stream)
                 .forEach(copy -> copy.holdBack(stateOf(copy).holding() != null));
-        boolean loading = ids.values().stream().map(checkpoint::stateOf).anyMatch(DestinationState::isLoading)
+        boolean loading = ids.values().stream()
+                        .map(checkpoint::stateOf)
+                        .anyMatch(state -> state.isLoading() || state.isReplacing())
                 || loads.swaps().arePending(destinations, ids, checkpoint);
         progress.entered(loading ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
         if (loading && loads.areUnderWay()) {

@@ -3,6 +3,7 @@ package io.typedcdc.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
@@ -133,7 +134,7 @@ final class Load {
             throw hiddenRows;
         }
         Scan scan = waiting.element();
-        Scans.Piece piece = scans.next(Continuity.RELOAD);
+        Scans.Piece piece = nextPiece();
         TableScan.Chunk chunk = piece.chunk();
         readAt = chunk.readAt();
         // Asked at both ends of a scan, since a policy can come or go while it runs.
@@ -163,6 +164,18 @@ final class Load {
             pace(scan, chunk.rows().size(), parts.clock().since(began));
             return at;
         };
+    }
+
+    private Scans.Piece nextPiece() {
+        try {
+            return scans.next(Continuity.RELOAD);
+        } catch (CdcException e) {
+            if (!e.isTransient() && (e.code() == Code.DATABASE || e.code() == Code.NOT_INSTALLED)) {
+                // If the table has changed since the poll, this says how, and what to do.
+                parts.source().describe();
+            }
+            throw e;
+        }
     }
 
     /** @param overlap null unless the chunk is the table's last */

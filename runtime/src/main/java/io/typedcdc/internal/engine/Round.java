@@ -92,11 +92,27 @@ final class Round {
         if (lane.isEmpty()) {
             return null;
         }
-        long from = parts.clock().now();
         boolean othersWait = loads.isStarted() && lane.size() < ids.size();
         Poll.Commit shared = new Poll.Commit(
                 at.position().lsn(), requireNonNull(at.position().time()));
-        return catchUp(lane, at, shared, () -> othersWait && hasPassed(SLICE, from));
+        return catchUp(lane, at, shared, othersWait ? sliceAfterFirstPage() : () -> false);
+    }
+
+    /** The pages that are left over are read again, so a slice lasts at least as long as the wait for its first. */
+    private BooleanSupplier sliceAfterFirstPage() {
+        long asked = parts.clock().now();
+        return new BooleanSupplier() {
+            private @Nullable Duration length;
+
+            @Override
+            public boolean getAsBoolean() {
+                if (length == null) {
+                    Duration waited = parts.clock().since(asked);
+                    length = waited.plus(Collections.max(List.of(SLICE, waited)));
+                }
+                return hasPassed(length, asked);
+            }
+        };
     }
 
     private @Nullable Task level(Checkpoint at) {

@@ -33,6 +33,9 @@ final class BackgroundSwap implements Swap {
     /** The sync may itself be waiting for these locks, in a handler that reads the table. */
     private static final Duration HANDOVER_WAIT = Duration.ofSeconds(5);
 
+    /** A pool may have no connection to spare for as long as the sync has its own. */
+    private static final Duration CONNECTION_WAIT = Duration.ofSeconds(2);
+
     /** What is to be shown, as {@link Destinations#show} has it. */
     record Rows(List<ReplicaDestination> linked, List<TableCopy> replacing, Lsn asOf, boolean exact) {}
 
@@ -46,6 +49,7 @@ final class BackgroundSwap implements Swap {
     private final Connections connection;
     private final CompletableFuture<Optional<Handover>> handover = new CompletableFuture<>();
     private final CompletableFuture<Checkpoint> committed = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> connected = new CompletableFuture<>();
     private volatile State state = State.RUNNING;
 
     /** @param wake tells the sync that its state has changed */
@@ -58,8 +62,19 @@ final class BackgroundSwap implements Swap {
         this.connection = new KeptConnection(config.target(), config.timeout());
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing in it can fail.
     Swap start(Patience patience) {
-        Threads.daemon("swap", () -> run(patience)).start();
+        Thread thread = Threads.daemon("swap", () -> run(patience));
+        thread.start();
+        connected
+                .completeOnTimeout(false, CONNECTION_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        handover.complete(Optional.empty());
+                        thread.interrupt();
+                        end(State.FAILED);
+                    }
+                });
         return this;
     }
 
@@ -83,21 +98,26 @@ final class BackgroundSwap implements Swap {
     }
 
     private void run(Patience patience) {
-        State end = State.FAILED;
         try (connection) {
             committed.complete(patience.with(silence -> connection.inTransaction(db -> {
+                if (!connected.complete(true)) {
+                    throw new IllegalStateException("The connection came too late");
+                }
                 db.limitTransaction(config.timeout(), silence);
                 return swap(new Target(db, home.schema()));
             })));
-            return;
         } catch (Refused e) {
-            end = State.REFUSED;
+            // The sync is not woken, or it would try again without a pause.
+            state = State.REFUSED;
         } catch (RuntimeException | Error e) {
-            end = patience.hasJustRunOut() ? State.REFUSED : end;
             LOG.debug("Sync {} has undone a swap beside its windows", config.name(), e);
             committed.completeExceptionally(e);
+            end(connected.getNow(false) && patience.hasJustRunOut() ? State.REFUSED : State.FAILED);
         }
-        state = end;
+    }
+
+    private void end(State reached) {
+        state = reached;
         wake.run();
     }
 
@@ -114,8 +134,7 @@ final class BackgroundSwap implements Swap {
                 target, rows.linked().stream().map(it -> it.table().name()).toList())) {
             throw new IllegalStateException("A table was altered or replaced");
         }
-        state = State.READY;
-        wake.run();
+        end(State.READY);
         Handover last = handover.completeOnTimeout(Optional.empty(), HANDOVER_WAIT.toMillis(), TimeUnit.MILLISECONDS)
                 .join()
                 .orElseThrow(() -> new IllegalStateException("The sync did not commit it"));

@@ -62,7 +62,7 @@ public final class Scans {
     private final List<Stretch> stretches = new ArrayList<>();
     private final List<Db> extra = new CopyOnWriteArrayList<>();
     private final Deque<Db> idle = new ArrayDeque<>();
-    private int connected = 1;
+    private final List<Thread> connecting = new ArrayList<>();
     private int begun;
     private boolean mayUseShared;
     private boolean usesShared;
@@ -116,6 +116,8 @@ public final class Scans {
     void close() {
         synchronized (this) {
             closed = true;
+            // They may be waiting for a pool that has nothing to spare.
+            connecting.forEach(Thread::interrupt);
         }
         extra.forEach(Db::close);
     }
@@ -153,8 +155,10 @@ public final class Scans {
     }
 
     private void connectMore() {
-        for (; connected < connections; connected++) {
-            Threads.daemon("connect", () -> connect.get().ifPresent(this::add)).start();
+        while (connecting.size() < connections - 1) {
+            Thread thread = Threads.daemon("connect", () -> connect.get().ifPresent(this::add));
+            connecting.add(thread);
+            thread.start();
         }
     }
 
