@@ -83,6 +83,7 @@ class AlteredTargetTest extends TargetCase {
         assertNoticed("CREATE TABLE old_item (PRIMARY KEY (id)) INHERITS (item)", 3);
         assertNoticed("CREATE TRIGGER watch AFTER UPDATE ON old_item FOR EACH ROW EXECUTE FUNCTION nothing()", 4);
         assertNoticed("ALTER TABLE old_item DISABLE TRIGGER watch", 5);
+        assertNoticed("CREATE RULE tell AS ON DELETE TO item DO ALSO NOTIFY gone", 6);
     }
 
     @Test

@@ -2,9 +2,17 @@ package io.typedcdc.contract.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.typedcdc.CdcColumn;
+import io.typedcdc.CdcEntity;
 import io.typedcdc.CdcException.Code;
+import io.typedcdc.CdcKey;
 import io.typedcdc.CdcSync;
+import io.typedcdc.Replica;
+import java.math.BigDecimal;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** A window's writes to several tables go together, and the target's objections still name their row. */
 class JointWritesTest extends TargetCase {
@@ -38,6 +46,60 @@ class JointWritesTest extends TargetCase {
 
             catchUp(sync);
             assertSameRows(Family.NAMES);
+        }
+    }
+
+    @CdcEntity(table = "amount")
+    record Amount(
+            @CdcKey int id,
+            @CdcColumn(sqlType = "decimal(38,6)") BigDecimal worth) {}
+
+    @Test
+    void decimalsOfAnyScaleAreStoredExactly() {
+        install("CREATE TABLE amount (id int PRIMARY KEY, worth decimal(38,6))", JointWritesTest_AmountCdc.TABLE);
+        target.execute("CREATE TABLE amount (id int PRIMARY KEY, worth decimal(38,6))");
+        source.execute("INSERT INTO amount VALUES (1, 0), (2, 1000000000), (3, -0.000001), (4, 99999999999999.9999),"
+                + " (5, 100000000000000000000000000), (6, -1234567890123456789012.345678), (7, 10000.5)");
+        try (CdcSync sync = sync().replicate(Replica.of(JointWritesTest_AmountCdc.TABLE)
+                        .map(
+                                JointWritesTest_AmountCdc.TABLE,
+                                row -> new Amount(row.id(), row.worth().stripTrailingZeros()),
+                                key -> key))
+                .build()) {
+            catchUp(sync);
+            assertSameRows("amount");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"prepareThreshold=-1", "preferQueryMode=simple", "binaryTransfer=false", "autosave=always"})
+    void theDriversSettingsChangeNothing(String setting) {
+        assumeTarget(TargetKind.POSTGRES);
+        install(Item.DDL, ItemCdc.TABLE);
+        target.execute(Item.COPY_DDL);
+        PGSimpleDataSource configured = new PGSimpleDataSource();
+        configured.setURL(target.jdbcUrl() + "&" + setting);
+        source.execute("INSERT INTO item VALUES (1, N'é', 1), (2, NULL, NULL)");
+        try (CdcSync sync = sync(ItemCdc.TABLE).target(configured).build()) {
+            catchUp(sync);
+            commit("DELETE FROM item WHERE id = 1; UPDATE item SET qty = 2; INSERT INTO item VALUES (3, 'c', 3)");
+            catchUp(sync);
+            assertSameRows("item");
+        }
+    }
+
+    @Test
+    void aRuleThatWouldSwallowRowsIsRefused() {
+        assumeTarget(TargetKind.POSTGRES);
+        install(Item.DDL, ItemCdc.TABLE);
+        target.execute(Item.COPY_DDL + "; CREATE RULE swallow AS ON INSERT TO item DO INSTEAD NOTHING");
+        source.execute("INSERT INTO item VALUES (1, 'a', 1)");
+        try (CdcSync sync = sync(ItemCdc.TABLE).build()) {
+            assertStops(sync, Code.TARGET_UNSUITABLE).contains("rule swallow", "disable the rule");
+
+            target.execute("ALTER TABLE item DISABLE RULE swallow");
+            catchUp(sync);
+            assertSameRows("item");
         }
     }
 

@@ -42,6 +42,11 @@ public final class ColumnFit {
     private final Dialect dialect;
     private final CatalogColumn column;
     private final SqlType type;
+    private final SqlType.Family family;
+    private final long minimum;
+    private final long maximum;
+    private final int longest;
+    private final boolean padded;
     private final int nanosPerStep;
     private final boolean pads;
     private final boolean inKey;
@@ -56,6 +61,11 @@ public final class ColumnFit {
         this.dialect = dialect;
         this.column = column;
         this.type = column.type();
+        this.family = type.family();
+        this.minimum = TypeCoverage.minimum(type);
+        this.maximum = TypeCoverage.maximum(type);
+        this.longest = TypeCoverage.length(type);
+        this.padded = TypeCoverage.isPadded(type);
         this.nanosPerStep = (int) Math.pow(10, Math.max(0, NANO_DIGITS - type.scale()));
     }
 
@@ -96,7 +106,7 @@ public final class ColumnFit {
             return null;
         }
         Object fitted =
-                switch (type.family()) {
+                switch (family) {
                     case INTEGER -> integer(number(value));
                     case DECIMAL ->
                         decimal(number(value) instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value);
@@ -148,14 +158,14 @@ public final class ColumnFit {
             }
         }
         long number = (Long) value;
-        require(number >= TypeCoverage.minimum(type) && number <= TypeCoverage.maximum(type), "it is out of range");
+        require(number >= minimum && number <= maximum, "it is out of range");
         return value;
     }
 
     private BigDecimal decimal(BigDecimal number) throws Misfit {
         int scale = TypeCoverage.scale(type);
         BigDecimal exact = number.scale() <= scale ? number : number.setScale(scale, RoundingMode.DOWN);
-        require(exact.compareTo(number) == 0, "it has too many decimal places");
+        require(number.scale() <= scale || exact.compareTo(number) == 0, "it has too many decimal places");
         boolean inRange =
                 switch (type.kind()) {
                     case MONEY -> exact.setScale(scale).unscaledValue().bitLength() < Long.SIZE;
@@ -194,10 +204,10 @@ public final class ColumnFit {
     }
 
     private Object sized(Object value, int length) throws Misfit {
-        if (length > TypeCoverage.length(type)) {
+        if (length > longest) {
             throw new Misfit("its length is " + length);
         }
-        if (!TypeCoverage.isPadded(type) || length == type.size()) {
+        if (!padded || length == type.size()) {
             return value;
         }
         require(pads, "it would be padded");

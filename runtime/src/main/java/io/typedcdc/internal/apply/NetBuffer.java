@@ -18,7 +18,7 @@ final class NetBuffer {
     }
 
     private final List<Integer> key;
-    private final Map<RowKey, Write> writes = new LinkedHashMap<>();
+    private final Map<Object, Write> writes = new LinkedHashMap<>();
 
     NetBuffer(List<Integer> key) {
         this.key = key;
@@ -45,13 +45,18 @@ final class NetBuffer {
 
     void add(Write write) {
         writes.merge(
-                RowKey.of(write.row(), key),
+                keyOf(write),
                 write,
                 (first, last) -> new Write(last.row(), last.delete(), first.existed(), last.position()));
     }
 
+    /** Most keys are one number, which needs no wrapper. */
+    private Object keyOf(Write write) {
+        return key.size() == 1 && write.row()[key.get(0)] instanceof Long number ? number : RowKey.of(write.row(), key);
+    }
+
     boolean hasUpsertFor(Write write) {
-        Write pending = writes.get(RowKey.of(write.row(), key));
+        Write pending = writes.get(keyOf(write));
         return pending != null && !pending.delete();
     }
 

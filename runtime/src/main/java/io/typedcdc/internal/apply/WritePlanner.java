@@ -46,8 +46,9 @@ public final class WritePlanner {
         Position position = edit.position();
         List<Integer> sourceKey = shape.sourceSpec().key();
         // 'a' to 'A' is an update to the source, but another key to a target that compares exactly.
-        boolean sameKey =
-                before != null && after != null && RowKey.of(before, sourceKey).equals(RowKey.of(after, sourceKey));
+        boolean sameKey = before != null
+                && after != null
+                && (before == after || RowKey.of(before, sourceKey).equals(RowKey.of(after, sourceKey)));
         @Nullable Object[] row = after == null ? null : shape.row(after);
         Consumer<Write> fitting = write -> {
             if (write.delete()) {

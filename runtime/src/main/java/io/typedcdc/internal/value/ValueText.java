@@ -36,15 +36,28 @@ public final class ValueText {
         } else if (value instanceof BigDecimal number) {
             return number.toPlainString();
         } else if (value instanceof LocalTime time) {
-            return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+            return timeOfDay(time);
         } else if (value instanceof LocalDateTime time) {
-            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+            return time.toLocalDate() + "T" + timeOfDay(time.toLocalTime());
         } else if (value instanceof OffsetDateTime time) {
             return WITH_OFFSET.format(time);
         } else if (value instanceof SqlVariant variant) {
             return variant.sqlType() + ":" + format(variant.value());
         }
         return value.toString();
+    }
+
+    /** Always with seconds, and with no zero at the end of a fraction. A formatter gives the same, several times as slowly. */
+    private static String timeOfDay(LocalTime time) {
+        String text = time.toString();
+        if (time.getNano() == 0) {
+            return time.getSecond() == 0 ? text + ":00" : text;
+        }
+        int end = text.length();
+        while (text.charAt(end - 1) == '0') {
+            end--;
+        }
+        return text.substring(0, end);
     }
 
     public static Object parse(SqlType.Family family, String text) {

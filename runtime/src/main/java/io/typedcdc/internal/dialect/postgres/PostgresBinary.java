@@ -1,7 +1,6 @@
 package io.typedcdc.internal.dialect.postgres;
 
 import io.typedcdc.internal.model.SqlType;
-import io.typedcdc.internal.value.ValueText;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -30,6 +29,9 @@ final class PostgresBinary {
 
     /** A numeric is stored in groups of this many decimal digits. */
     private static final int GROUP = 4;
+
+    private static final int GROUP_BASE = 10_000;
+    private static final int DIGITS_IN_A_LONG = 18;
 
     /** Room for a length and any value of a fixed size. */
     private static final int FIELD_BYTES = 24;
@@ -120,7 +122,7 @@ final class PostgresBinary {
             case DECIMAL -> numeric((BigDecimal) value);
             case REAL -> buffer.putInt(Float.BYTES).putFloat((Float) value);
             case FLOAT -> buffer.putInt(Double.BYTES).putDouble((Double) value);
-            case TEXT, VARIANT -> bytes(ValueText.format(value).getBytes(StandardCharsets.UTF_8));
+            case TEXT, VARIANT -> bytes(((String) value).getBytes(StandardCharsets.UTF_8));
             case BINARY -> bytes((byte[]) value);
             case GUID ->
                 buffer.putInt(2 * Long.BYTES)
@@ -148,9 +150,9 @@ final class PostgresBinary {
     private void numeric(BigDecimal number) {
         int scale = Math.max(0, number.scale());
         int fractionGroups = (scale + GROUP - 1) / GROUP;
-        BigDecimal whole = number.abs().movePointRight(fractionGroups * GROUP);
-        String digits = whole.toString();
-        int groups = (digits.length() + GROUP - 1) / GROUP;
+        BigDecimal whole = number.abs().movePointRight(fractionGroups * GROUP).setScale(0);
+        int precision = whole.precision();
+        int groups = (precision + GROUP - 1) / GROUP;
         int length = Short.BYTES * (4 + groups);
         room(Integer.BYTES + length)
                 .putInt(length)
@@ -158,9 +160,21 @@ final class PostgresBinary {
                 .putShort((short) (groups - fractionGroups - 1))
                 .putShort((short) (number.signum() < 0 ? NEGATIVE : 0))
                 .putShort((short) scale);
-        for (int end = digits.length() - (groups - 1) * GROUP; end <= digits.length(); end += GROUP) {
+        if (precision <= DIGITS_IN_A_LONG) {
+            putGroups(whole.longValue(), groups);
+            return;
+        }
+        String digits = whole.toString();
+        for (int end = precision - (groups - 1) * GROUP; end <= precision; end += GROUP) {
             buffer.putShort((short) Integer.parseInt(digits, Math.max(0, end - GROUP), end, 10));
         }
+    }
+
+    private void putGroups(long digits, int groups) {
+        if (groups > 1) {
+            putGroups(digits / GROUP_BASE, groups - 1);
+        }
+        buffer.putShort((short) (digits % GROUP_BASE));
     }
 
     private void timestamp(LocalDateTime time) {

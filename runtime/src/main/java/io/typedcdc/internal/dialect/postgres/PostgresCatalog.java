@@ -3,6 +3,8 @@ package io.typedcdc.internal.dialect.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.catalog.ColumnTraits;
@@ -54,8 +56,10 @@ final class PostgresCatalog {
                            AND g.tgtype & 28 <> 0),
                    ARRAY(SELECT CAST(a.attname AS text) FROM pg_depend d
                          JOIN pg_attribute a ON a.attrelid = d.objid AND a.attnum = d.objsubid
-                         WHERE c.relkind = 'p' AND d.classid = c.tableoid AND d.objid = c.oid AND d.deptype = 'i')
-            FROM pg_class c JOIN pg_namespace s ON s.oid = c.relnamespace WHERE c.oid IN (%2$s);
+                         WHERE c.relkind = 'p' AND d.classid = c.tableoid AND d.objid = c.oid AND d.deptype = 'i'),
+                   (SELECT min(CAST(r.rulename AS text)) FROM pg_rewrite r
+                     WHERE r.ev_class = c.oid AND r.is_instead AND r.ev_enabled IN ('O', 'A'))
+              FROM pg_class c JOIN pg_namespace s ON s.oid = c.relnamespace WHERE c.oid IN (%2$s);
 
             WITH RECURSIVE chain (declared, type, modifier, required) AS (
                 SELECT DISTINCT atttypid, atttypid, -1, false FROM pg_attribute WHERE attrelid IN (%1$s)
@@ -189,6 +193,14 @@ final class PostgresCatalog {
                 table.name = new TableName(row.getString(2), row.getString(3));
                 table.inherited = table.spread && !row.getBoolean(4);
                 table.spread |= row.getBoolean(4);
+                // Rules may lead rows to the tables that inherit.
+                if (!table.inherited && row.getString(7) != null) {
+                    throw new CdcException(
+                            Code.TARGET_UNSUITABLE,
+                            "Rule " + row.getString(7) + " of " + table.name
+                                    + " acts instead of a write, so rows would be lost."
+                                    + " Drop or disable the rule, or name another table with Replica.into.");
+                }
             }
             table.hasTriggers |= row.getBoolean(5);
             table.partitionedBy.addAll(texts(row, 6));

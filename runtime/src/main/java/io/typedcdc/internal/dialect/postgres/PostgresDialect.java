@@ -53,6 +53,7 @@ public final class PostgresDialect extends StandardDialect {
                     SELECT unnest(ARRAY(SELECT xmin FROM pg_index WHERE indrelid = id
                                UNION ALL SELECT xmin FROM pg_trigger WHERE tgrelid = id
                                UNION ALL SELECT xmin FROM pg_constraint WHERE conrelid = id
+                               UNION ALL SELECT xmin FROM pg_rewrite WHERE ev_class = id
                                UNION ALL SELECT xmin FROM pg_inherits WHERE inhrelid = id))
                       FROM (SELECT id FROM tree LIMIT (SELECT CAST(NULL AS int))) tree) AS versions (xmin))
               FROM %s
@@ -260,15 +261,18 @@ public final class PostgresDialect extends StandardDialect {
     }
 
     static boolean isStorable(String text) {
-        int i = 0;
-        while (i < text.length()) {
-            int point = text.codePointAt(i);
-            if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
+        for (int i = 0; i < text.length(); i++) {
+            char unit = text.charAt(i);
+            if (unit == 0 || (Character.isSurrogate(unit) && !isInPair(text, i))) {
                 return false;
             }
-            i += Character.charCount(point);
         }
         return true;
+    }
+
+    private static boolean isInPair(String text, int index) {
+        return Character.isSupplementaryCodePoint(text.codePointAt(index))
+                || Character.isSupplementaryCodePoint(text.codePointBefore(index + 1));
     }
 
     @Override

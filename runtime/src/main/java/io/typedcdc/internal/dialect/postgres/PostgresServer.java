@@ -13,6 +13,7 @@ import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
+import org.postgresql.jdbc.PgConnection;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -95,12 +96,18 @@ public final class PostgresServer implements Server {
         if (driver == null || driver.getPrepareThreshold() == 0) {
             return;
         }
+        // When it is made to use binary results, the driver gives one statement of a batch the formats of another.
+        PgConnection forced = driver instanceof PgConnection own && own.getForceBinary() ? own : null;
+        if (forced != null) {
+            db.onClose(() -> forced.setForceBinary(true));
+            forced.setForceBinary(false);
+        }
         if (!pooled.containsKey(driver)) {
             try (Results results = db.queryAsWritten("look for a pooler", "SELECT pg_backend_pid()")) {
                 pooled.put(driver, results.single(row -> row.getInt(1)) != driver.getBackendPID());
             }
         }
-        if (pooled.getOrDefault(driver, false)) {
+        if (forced != null || pooled.getOrDefault(driver, false)) {
             int threshold = driver.getPrepareThreshold();
             db.onClose(() -> driver.setPrepareThreshold(threshold));
             driver.setPrepareThreshold(0);
