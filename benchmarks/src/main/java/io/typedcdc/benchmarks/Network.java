@@ -139,6 +139,8 @@ final class Network {
 
     private static Timing load(Source source, HikariDataSource pool, int connections) throws Exception {
         return TypedCdc.replicate(
-                source, Target.Kind.POSTGRES, sync -> sync.source(pool).startFrom(StartPoint.load()) );
+                source,
+                Target.Kind.POSTGRES,
+                sync -> sync.source(pool).startFrom(StartPoint.load()).loadConnections(connections));
     }
 }
