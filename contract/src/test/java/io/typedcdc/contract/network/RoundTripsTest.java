@@ -69,14 +69,15 @@ class RoundTripsTest {
                 try {
                     sync.start();
                     runUntil(status -> status.phase() == SyncStatus.Phase.STREAMING);
-                    expect("a start", traffic.take(), limit);
+                    Traffic.Count start = traffic.take();
+                    expect("a start", start, limit);
 
                     window("INSERT INTO t%1$d VALUES (1, %1$d, 0), (2, %1$d, 0)", sync);
                     expect("a window of inserts", traffic.take(), limit);
                     window("UPDATE t%1$d SET stmt = 7 WHERE id = 1; DELETE FROM t%1$d WHERE id = 2", sync);
                     expect("a window of updates and deletes", traffic.take(), limit);
 
-                    idlePolls(traffic);
+                    idlePolls(traffic, start);
                 } finally {
                     goOn.release(Integer.MAX_VALUE / 2);
                 }
@@ -120,7 +121,7 @@ class RoundTripsTest {
         runUntil(status -> status.changesApplied() >= expected);
     }
 
-    private void idlePolls(Traffic traffic) throws InterruptedException {
+    private void idlePolls(Traffic traffic, Traffic.Count start) throws InterruptedException {
         // A real source's heartbeat can give a poll something to store, so the cheapest of several counts.
         Traffic.Count idle = poll(traffic);
         for (int i = 0; i < 8; i++) {
@@ -133,10 +134,10 @@ class RoundTripsTest {
         for (int i = 0; i < 2; i++) {
             Traffic.Count later = poll(traffic);
             expect("a poll ten minutes later", later, 2 * PER_IDLE_POLL);
-            // A description would have more than this in the names of the columns alone.
+            // Most of what a start reads is the description of the tables.
             softly.assertThat(later.bytes() - idle.bytes())
                     .as("further bytes in the answers to a poll ten minutes later: %s%n", later.details())
-                    .isLessThan(10L * tables);
+                    .isLessThan(start.bytes() / 4);
         }
     }
 
