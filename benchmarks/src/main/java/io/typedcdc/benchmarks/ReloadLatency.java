@@ -2,6 +2,7 @@ package io.typedcdc.benchmarks;
 
 import io.typedcdc.CdcSync;
 import io.typedcdc.StartPoint;
+import io.typedcdc.SyncStatus;
 import io.typedcdc.benchmarks.contender.Arrivals;
 import io.typedcdc.benchmarks.contender.TypedCdc;
 import io.typedcdc.benchmarks.data.Customer;
@@ -64,13 +65,17 @@ final class ReloadLatency {
         for (int run = 0; run < Selection.runs(); run++) {
             long loaded = sync.status().rowsLoaded() + rows;
             sync.reload(Sale.SHAPE.table());
-            reloading.addAll(commitWhile(() -> sync.status().rowsLoaded() < loaded
-                    && sync.status().failure().isEmpty()));
+            // The new rows are still to be put in place when the last has been read.
+            reloading.addAll(commitWhile(() -> {
+                SyncStatus status = sync.status();
+                return status.failure().isEmpty()
+                        && (status.rowsLoaded() < loaded || status.phase() != SyncStatus.Phase.STREAMING);
+            }));
         }
         reloading.sort(null);
         Report.line(
                 "%nAnother table's latency: as usual, median %d ms and slowest %d ms of %d commits; during reloads of %,d rows,"
-                        + " which took %,d ms each, median %d ms and slowest %d ms of %d commits",
+                        + " which took %,d ms each, median %d ms and slowest %d ms of %d commits; the slowest took %d ms longer",
                 median(usual) / 1_000_000,
                 usual.get(usual.size() - 1) / 1_000_000,
                 usual.size(),
@@ -78,7 +83,8 @@ final class ReloadLatency {
                 (System.nanoTime() - began) / 1_000_000 / Selection.runs(),
                 median(reloading) / 1_000_000,
                 reloading.get(reloading.size() - 1) / 1_000_000,
-                reloading.size());
+                reloading.size(),
+                (reloading.get(reloading.size() - 1) - usual.get(usual.size() - 1)) / 1_000_000);
         Report.ratio("reload-latency", (double) median(reloading) / median(usual));
     }
 
