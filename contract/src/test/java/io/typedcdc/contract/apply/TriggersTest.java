@@ -7,12 +7,15 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CommitSummary;
 import io.typedcdc.contract.engine.Capability;
+import io.typedcdc.contract.sync.Tap;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.h2.api.Trigger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,6 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A target whose triggers write an audit table. That table's check makes them fail for a negative quantity. */
 class TriggersTest extends TargetCase {
     private static final String AUDIT = "SELECT what, id, qty FROM audit ORDER BY id, what, qty";
+
+    private static final String HUNDRED_UPDATES = "UPDATE item SET qty = qty + 1 WHERE id = 1;".repeat(100);
 
     /** H2's triggers are classes. */
     public static final class Audit implements Trigger {
@@ -120,6 +125,50 @@ class TriggersTest extends TargetCase {
         assertThat(commits).filteredOn(commit -> !commit.tables().isEmpty()).hasSize(2);
         assertThat(target.column("SELECT qty FROM audit WHERE what = 'U' ORDER BY qty"))
                 .isEqualTo(row(IntStream.rangeClosed(2, 301).boxed().toArray()));
+    }
+
+    /** PostgreSQL gets slow with thousands of savepoints around the versions of one row. */
+    @Test
+    void manyUpdatesOfOneRowInATransactionShareASavepoint() {
+        AtomicInteger savepoints = new AtomicInteger();
+        DataSource counted = Tap.of(
+                target.dataSource(),
+                call -> savepoints.addAndGet(call.done() && call.method().equals("setSavepoint") ? 1 : 0));
+        try (CdcSync sync = sync(ItemCdc.TABLE).target(counted).build()) {
+            loadAndSettle(sync);
+            savepoints.set(0);
+            commit(HUNDRED_UPDATES);
+            catchUp(sync);
+        }
+        assertThat(savepoints).hasValueBetween(1, 5);
+        assertThat(target.column("SELECT qty FROM audit WHERE what = 'U' ORDER BY qty"))
+                .isEqualTo(row(IntStream.rangeClosed(2, 101).boxed().toArray()));
+    }
+
+    @Test
+    void aRowThatIsBlockedAfterManyUpdatesWaitsAndTriggersSeeEachOnce() {
+        commit("UPDATE item SET qty = 0 WHERE id = 13; INSERT INTO item VALUES (14, N'a', 500)");
+        target.execute("ALTER TABLE item ADD CONSTRAINT uq_qty UNIQUE (qty)");
+        try (CdcSync sync = sync(ItemCdc.TABLE).build()) {
+            loadAndSettle(sync);
+            commit(HUNDRED_UPDATES + "DELETE FROM item WHERE id = 14; UPDATE item SET qty = 500 WHERE id = 1");
+            catchUp(sync);
+        }
+        assertSameRows("item");
+        assertThat(target.column("SELECT qty FROM audit WHERE what = 'U' ORDER BY qty"))
+                .isEqualTo(row(IntStream.concat(IntStream.rangeClosed(2, 101), IntStream.of(500))
+                        .boxed()
+                        .toArray()));
+    }
+
+    @Test
+    void aTriggerThatFailsAfterManyUpdatesNamesTheRow() {
+        try (CdcSync sync = sync(ItemCdc.TABLE).build()) {
+            loadAndSettle(sync);
+            commit(HUNDRED_UPDATES + "UPDATE item SET qty = -1 WHERE id = 13");
+            assertStops(sync, Code.VALUE_REJECTED).contains("dbo.item", "(id=13)");
+            assertThat(target.column("SELECT qty FROM audit WHERE what = 'U'")).isEmpty();
+        }
     }
 
     /** On SQL Server an error in a trigger rolls the whole transaction back, savepoints and all. */

@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The replicas of one sync. Those with constraints are written so that the constraints hold: many source transactions
@@ -32,6 +34,9 @@ public final class ReplicaSet {
 
     /** For the same reason, no more of a row's steps are taken at a time where nothing watches them. */
     private static final int STEPS_OF_A_ROW = 8;
+
+    /** PostgreSQL keeps so many of a transaction's savepoints at hand. With more, each old version of a row costs a look-up. */
+    private static final int SAVEPOINTS = 64;
 
     private record Step(ReplicaWriter writer, Write write) {
         List<Object> row() {
@@ -284,21 +289,50 @@ public final class ReplicaSet {
     }
 
     private void take(List<Step> steps, boolean netHotRows) {
+        if (netHotRows || !repeatsRowsOften(steps) || !takeAllOrNone(steps)) {
+            take(steps, netHotRows, ReplicaWriter::flush);
+        }
+    }
+
+    private static boolean repeatsRowsOften(List<Step> steps) {
+        return steps.size() > SAVEPOINTS
+                && steps.size() - steps.stream().map(Step::row).distinct().count() > SAVEPOINTS;
+    }
+
+    /** Under one savepoint, in place of one for each step. */
+    private boolean takeAllOrNone(List<Step> steps) {
+        try {
+            return target.attempt(() -> take(steps, false, ReplicaWriter::flushOrFail))
+                    .isEmpty();
+        } catch (DatabaseException lost) {
+            throw lost.isTransient() ? lost : culpritAmong(steps, lost).orElse(lost);
+        } finally {
+            // A failure leaves the later replicas' part of its step behind.
+            ordered().forEach(ReplicaWriter::take);
+        }
+    }
+
+    private void take(List<Step> steps, boolean netHotRows, Consumer<ReplicaWriter> flush) {
         Map<List<Object>, Integer> repeats = new HashMap<>();
         for (Step step : steps) {
             // A row's way through a unique index, or past a trigger, can matter, so its steps are taken one by one.
             if (step.writer().hasUpsertFor(step.write())
                     && (!netHotRows || repeats.merge(step.row(), 1, Integer::sum) <= STEPS_OF_A_ROW)) {
-                takeStep();
+                takeStep(flush);
             }
             step.writer().add(step.write());
         }
-        takeStep();
+        takeStep(flush);
     }
 
-    private void takeStep() {
-        constrained.forEach(ReplicaWriter::flush);
+    private void takeStep(Consumer<ReplicaWriter> flush) {
+        ordered().forEach(flush);
         stepsTaken++;
+    }
+
+    /** Steps can be undone and taken again. A deferred replica's writes are not among them, and would be lost with them. */
+    private Stream<ReplicaWriter> ordered() {
+        return constrained.stream().filter(writer -> writer.mode() == ReplicaWriter.Mode.ORDERED);
     }
 
     private Optional<RefusedWrite> writeWaiting() {

@@ -142,6 +142,14 @@ public final class ReplicaWriter {
         buffer.drain((deletes, upserts) -> holdAndUpsert(deletes, upserts, this::allIfAnyIsBlocked));
     }
 
+    /** As {@link #flush}, but with no savepoint, so a row that is blocked fails the caller's work. */
+    void flushOrFail() {
+        buffer.drain((deletes, upserts) -> holdAndUpsert(deletes, upserts, rows -> {
+            table.writes().upsert(rows);
+            return List.of();
+        }));
+    }
+
     private void holdAndUpsert(List<Write> deletes, List<Write> upserts, UnaryOperator<List<Write>> upsertOrBlocked) {
         // A delete that is followed by an insert is an update, and must not cascade.
         boolean mayBeWaiting =
