@@ -32,8 +32,12 @@ public final class Lsn implements Comparable<Lsn> {
         if (bytes.length != BYTES) {
             throw invalid("An LSN has 10 bytes, not " + bytes.length + ". Select it as binary(10).");
         }
-        ByteBuffer buffer = ByteBuffer.wrap(bytes);
-        return new Lsn(buffer.getLong(), buffer.getChar());
+        // Every change has two, so this does without a buffer.
+        long high = 0;
+        for (int i = 0; i < Long.BYTES; i++) {
+            high = high << Byte.SIZE | Byte.toUnsignedLong(bytes[i]);
+        }
+        return new Lsn(high, Byte.toUnsignedInt(bytes[8]) << Byte.SIZE | Byte.toUnsignedInt(bytes[9]));
     }
 
     /** Reads {@code 0x0000002A000001F00003} or {@code 0000002A:000001F0:0003}. */

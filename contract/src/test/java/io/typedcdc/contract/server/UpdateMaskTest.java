@@ -37,6 +37,25 @@ class UpdateMaskTest {
     }
 
     @Test
+    void aMaskAsANumberHasOrdinalOneInItsLowestBit() {
+        cdc.commit("UPDATE t SET c2 = 1, c10 = 1");
+
+        assertThat(db.column("SELECT CAST(__$update_mask AS bigint) FROM cdc.dbo_t_CT WHERE __$operation = 3"))
+                .containsExactly(0x0202L);
+    }
+
+    @Test
+    void aKeyThatIsOnlySpelledDifferentlyIsFlaggedOrDeletedAndInserted() {
+        db.execute("CREATE TABLE codes (code varchar(5) PRIMARY KEY, v int NULL)");
+        cdc.enable("codes", "@supports_net_changes = 0");
+        cdc.commit("INSERT INTO codes VALUES ('a', 1)", "UPDATE codes SET code = 'A', v = 2");
+
+        assertThat(cdc.changes("dbo_codes", "__$operation, __$update_mask, code")
+                        .get(1))
+                .isIn(row(3, "0x03", "a"), row(1, "0x03", "a"));
+    }
+
+    @Test
     void insertsAndDeletesSetEveryDefinedBit() {
         cdc.commit("DELETE FROM t");
 

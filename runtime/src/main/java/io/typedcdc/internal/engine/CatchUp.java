@@ -125,7 +125,7 @@ final class CatchUp implements Task {
         address(at);
         Bookmark end = Bookmark.of(head);
         Lsn next = feed.nextCommit();
-        while (next != null && hasRoom(tally)) {
+        for (long size = windowSize; next != null && tally.total() < size; size = grown(size, tally)) {
             Bookmark commit = new Bookmark(next, feed.nextCommitTime());
             if (!overlapping.isEmpty() || !held.isEmpty()) {
                 // A replica that is exact from here on must get this commit as one of its own, not netted with the
@@ -153,11 +153,12 @@ final class CatchUp implements Task {
         return next == null && head.equals(poll.head()) ? beginReloads(held.offer(at, end.lsn())) : at;
     }
 
-    private boolean hasRoom(Tally tally) {
-        return tally.total() < windowSize
-                || (windowsGrow
-                        && tally.total() < (long) GROWTH * windowSize
-                        && tally.elapsed().compareTo(GROWS_FOR) < 0);
+    /** In steps, since looking at the clock after each small commit would show in the speed. */
+    private long grown(long size, Tally tally) {
+        long most = windowsGrow ? (long) GROWTH * windowSize : windowSize;
+        return tally.total() >= size && size < most && tally.elapsed().compareTo(GROWS_FOR) < 0
+                ? Math.min(most, tally.total() + windowSize / GROWTH)
+                : size;
     }
 
     private void address(Checkpoint at) {

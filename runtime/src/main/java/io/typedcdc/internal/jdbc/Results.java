@@ -76,10 +76,13 @@ public final class Results implements AutoCloseable {
             throw new CdcException(Code.DATABASE, "Could not " + what + ": the server sent too few results.");
         }
         ResultSet rows = requireNonNull(current);
-        boolean more = true;
-        while (more) {
-            more = call(() -> rows.next() && taker.take(rows));
-        }
+        call(() -> {
+            boolean more = true;
+            while (more) {
+                more = rows.next() && taker.take(rows);
+            }
+            return true;
+        });
     }
 
     /** All rows of the next result set. */

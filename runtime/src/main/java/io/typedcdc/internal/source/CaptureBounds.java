@@ -5,7 +5,6 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcRangeException;
 import io.typedcdc.Lsn;
 import io.typedcdc.LsnRange;
-import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.drift.ServerCheck;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
@@ -88,7 +87,7 @@ public record CaptureBounds(
 
     /** Goes last in a batch that reads changes: cleanup raises the floor before it deletes anything. */
     static String selectFloor(CaptureInstance instance) {
-        return "SELECT CAST(sys.fn_cdc_get_min_lsn(" + Sql.literal(instance.name()) + ") AS binary(10));";
+        return "SELECT (SELECT t.start_lsn FROM cdc.change_tables t WHERE t.object_id = " + instance.objectId() + ");";
     }
 
     static @Nullable Lsn floor(Results results) {

@@ -25,9 +25,15 @@ public record CaptureInstance(
         int ddlCount,
         int tableId) {
     /** The columns that {@link #read} takes, from {@code cdc.change_tables t}. */
-    static final String COLUMNS = "t.capture_instance, t.object_id, t.create_date,"
-            + " CAST(sys.fn_cdc_get_min_lsn(t.capture_instance) AS binary(10)),"
-            + " (SELECT COUNT(*) FROM cdc.ddl_history h WHERE h.object_id = t.object_id), t.source_object_id";
+    static final String COLUMNS = columns("CAST(sys.fn_cdc_get_min_lsn(t.capture_instance) AS binary(10))");
+
+    /** With the floor as it is stored. That saves a costly call, which also checks the login's rights and capture's progress. */
+    static final String STORED_COLUMNS = columns("t.start_lsn");
+
+    private static String columns(String floor) {
+        return "t.capture_instance, t.object_id, t.create_date, " + floor
+                + ", (SELECT COUNT(*) FROM cdc.ddl_history h WHERE h.object_id = t.object_id), t.source_object_id";
+    }
 
     static CaptureInstance read(ResultSet row) throws SQLException {
         return new CaptureInstance(

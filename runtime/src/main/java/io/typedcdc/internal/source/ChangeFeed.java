@@ -12,6 +12,7 @@ import io.typedcdc.internal.source.ChangeTable.Query;
 import io.typedcdc.internal.source.ChangeTable.Row;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +40,15 @@ public final class ChangeFeed {
     private final Db db;
     private final ChangeQueries queries;
     private final LossReport lossReport;
-    private final Iterator<List<Row>> rounds;
+    private final Iterator<Rounds.Round> rounds;
     private List<Row> rows = List.of();
+    private Iterator<LocalDateTime> times = Collections.emptyIterator();
     private int next;
+
+    /** Those of the row at {@code next}. */
+    private @Nullable Lsn commit;
+
+    private @Nullable LocalDateTime commitTime;
 
     /** @param timed whether the changes need their commit times even if no table is detailed */
     ChangeFeed(
@@ -68,52 +75,60 @@ public final class ChangeFeed {
             Db db, CapturedTable<E, K> table, LsnRange range, int pageRows, LossReport lossReport) {
         ChangeFeed feed = new ChangeFeed(
                 db, new ChangeQueries(List.of(table), Set.of(table)), Map.of(table, range), pageRows, true, lossReport);
-        return () -> feed.peek() == null ? null : (RawChange<E, K>) feed.take();
+        return () -> feed.nextCommit() == null ? null : (RawChange<E, K>) feed.take();
     }
 
     /** The commit of the next change; null after the last. */
     public @Nullable Lsn nextCommit() {
-        Row row = peek();
-        return row == null ? null : row.position.commitLsn();
+        while (commit == null && rounds.hasNext()) {
+            Rounds.Round round = rounds.next();
+            rows = round.rows();
+            times = round.times().iterator();
+            moveTo(0);
+        }
+        return commit;
     }
 
     /** The time of {@link #nextCommit}; null in a feed without times. */
     public @Nullable LocalDateTime nextCommitTime() {
-        return requireNonNull(peek()).commitTime;
+        return commitTime;
     }
 
     /** Takes the next change if it belongs to the commit. */
-    public @Nullable RawChange<?, ?> nextOf(Lsn commit) {
-        return commit.equals(nextCommit()) ? take() : null;
+    public @Nullable RawChange<?, ?> nextOf(Lsn wanted) {
+        return wanted.equals(nextCommit()) ? take() : null;
     }
 
     /** Asks the source, for a feed without times. Null if cleanup has removed it. */
-    public @Nullable LocalDateTime timeOf(Lsn commit) {
-        return inTurn(() -> new Timeline(db).timeOf(commit)).orElse(null);
+    public @Nullable LocalDateTime timeOf(Lsn lsn) {
+        return inTurn(() -> new Timeline(db).timeOf(lsn)).orElse(null);
     }
 
-    private @Nullable Row peek() {
-        while (next == rows.size() && rounds.hasNext()) {
-            rows = rounds.next();
-            next = 0;
+    private void moveTo(int index) {
+        Lsn before = commit;
+        next = index;
+        commit = index < rows.size() ? rows.get(index).position.commitLsn() : null;
+        if (commit != null && !commit.equals(before)) {
+            commitTime = times.hasNext() ? times.next() : null;
         }
-        return next < rows.size() ? rows.get(next) : null;
     }
 
     private RawChange<?, ?> take() {
-        Row row = rows.get(next++);
+        Row row = rows.get(next);
+        LocalDateTime time = commitTime;
+        moveTo(next + 1);
         ChangeTable from = row.from;
         int operation = row.position.operation();
         @Nullable Object[] values = valuesOf(row);
         if (operation == RawChange.DELETE) {
-            return new RawChange<>(from.table, from.capture, row.position, row.commitTime, null, values, null);
+            return new RawChange<>(from.table, from.capture, row.position, time, null, values, null);
         }
         // Without details, an old row is read only if its key may differ.
         @Nullable
         Object[] before = row.before != null
                 ? valuesOf(row.before)
                 : operation == RawChange.UPDATE && !from.detailed ? values : null;
-        return new RawChange<>(from.table, from.capture, row.position, row.commitTime, row.mask, before, values);
+        return new RawChange<>(from.table, from.capture, row.position, time, row.mask, before, values);
     }
 
     private @Nullable Object[] valuesOf(Row row) {
@@ -122,8 +137,8 @@ public final class ChangeFeed {
     }
 
     private Row readAgain(ChangeTable changes, Position position) {
-        Lsn commit = position.commitLsn();
-        List<Object> parameters = new ArrayList<>(List.of(1, commit, position.sequence(), position.operation()));
+        Lsn lsn = position.commitLsn();
+        List<Object> parameters = new ArrayList<>(List.of(1, lsn, position.sequence(), position.operation()));
         boolean numbered = position.commandId() != 0;
         if (numbered) {
             parameters.add(position.commandId());
@@ -134,10 +149,10 @@ public final class ChangeFeed {
                 numbered ? Query.ONE_ROW : Query.ONE_ROW_WITHOUT_COMMAND_ID,
                 List.of(new ChangeQueries.Request(changes, parameters, results -> {
                     found.addAll(results.list(changes::read));
-                    lossReport.requireFloor(results, changes.table, commit);
+                    lossReport.requireFloor(results, changes.table, lsn);
                 })));
         if (found.isEmpty()) {
-            throw lossReport.lost(changes.table, commit, null);
+            throw lossReport.lost(changes.table, lsn, null);
         }
         return found.get(0);
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One table's changes over a range, in the change table's index order. It reads them a page at a time, and keeps them until
- * their turn. A page counts only once it has seen that cleanup did not run into it.
+ * their turn. It fails before any row of a page is taken if cleanup has run into that page.
  */
 final class ChangePages {
     /** A last commit that is no more than this part of a full page is read again with the next, which saves a query. */
@@ -36,6 +36,10 @@ final class ChangePages {
     /** The last row read, while more of its commit may follow. */
     private @Nullable Position within;
 
+    /** Of the last query. */
+    private int rowsRead;
+
+    private int rowsOfLastCommit;
     private @Nullable Row beforeUpdate;
     private final ArrayDeque<Row> waiting = new ArrayDeque<>();
     private long waitingBytes;
@@ -129,36 +133,40 @@ final class ChangePages {
     }
 
     private void read(Results results, ChangeTable changes, Lsn end) {
-        List<Row> rows = new ArrayList<>();
-        results.eachRow(current -> {
-            Row row = changes.read(current);
-            rows.add(row);
-            row.bytes = PageSize.weigh(requireNonNull(row.values));
-            boolean more = pageSize.add(row.bytes);
-            if (row.bytes > largestToKeep) {
-                row.values = null;
-                row.bytes = PageSize.BYTES_PER_ROW;
-            }
-            return more;
-        });
+        boolean restOfCommit = within != null;
+        rowsRead = 0;
+        within = null;
+        results.eachRow(current -> add(changes.read(current)));
         lossReport.requireFloor(results, table, from);
-        int kept = rows.size();
         if (pageSize.room() > 0) {
-            from = within == null ? end.next() : from.next();
+            from = restOfCommit ? from.next() : end.next();
             within = null;
-        } else {
-            within = rows.get(kept - 1).position;
-            from = within.commitLsn();
-            int whole = kept;
-            while (whole > 0 && rows.get(whole - 1).position.commitLsn().equals(from)) {
-                whole--;
-            }
-            if (kept - whole <= kept / SMALL_TAIL) {
-                kept = whole;
-                within = null;
-            }
+            return;
         }
-        rows.subList(0, kept).forEach(this::keep);
+        from = requireNonNull(within).commitLsn();
+        if (rowsOfLastCommit <= rowsRead / SMALL_TAIL) {
+            while (waiting.getLast().position.commitLsn().equals(from)) {
+                waitingBytes -= waiting.removeLast().bytes;
+            }
+            beforeUpdate = null;
+            within = null;
+        }
+    }
+
+    /** Tells whether the page can take another row. */
+    private boolean add(Row row) {
+        rowsRead++;
+        rowsOfLastCommit =
+                within != null && within.commitLsn().equals(row.position.commitLsn()) ? rowsOfLastCommit + 1 : 1;
+        within = row.position;
+        row.bytes = PageSize.weigh(requireNonNull(row.values));
+        boolean more = pageSize.add(row.bytes);
+        if (row.bytes > largestToKeep) {
+            row.values = null;
+            row.bytes = PageSize.BYTES_PER_ROW;
+        }
+        keep(row);
+        return more;
     }
 
     /** Joins the two rows of an update, which a page's end can part. */

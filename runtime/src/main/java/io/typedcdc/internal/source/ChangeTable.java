@@ -9,7 +9,6 @@ import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.jdbc.SelectList;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -57,9 +56,6 @@ final class ChangeTable {
         /** The old row of an update. */
         @Nullable
         Row before;
-
-        @Nullable
-        LocalDateTime commitTime;
 
         Row(ChangeTable from, Position position) {
             this.from = from;

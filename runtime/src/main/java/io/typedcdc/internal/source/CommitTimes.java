@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,44 +29,37 @@ record CommitTimes(Db db, ChangeQueries queries, ChangeFeed.LossReport lossRepor
             + " WHERE m.start_lsn >= CAST(? AS binary(10)) AND m.start_lsn <= CAST(? AS binary(10))"
             + " ORDER BY m.start_lsn";
 
-    /** Gives each of the rows, which are in the order of their commits, its time. */
-    void addTo(List<Row> rows) {
-        int timed = rows.isEmpty() ? 0 : scan(rows);
-        if (timed < rows.size()) {
-            lookUp(rows.subList(timed, rows.size()));
-        }
-    }
-
-    /** Returns how many rows it got to. */
-    private int scan(List<Row> rows) {
-        int commits = 1;
-        for (int i = 1; i < rows.size(); i++) {
-            commits += commitOf(rows, i).equals(commitOf(rows, i - 1)) ? 0 : 1;
-        }
-        int[] next = {0};
+    /** The times of the rows' commits, which are in ascending order. */
+    List<LocalDateTime> of(List<Lsn> commits, List<Row> rows) {
+        List<LocalDateTime> times = new ArrayList<>(commits.size());
         try (Results entries = db.queryOften(
                 "read the commit times",
                 SCAN,
-                commits * ENTRIES_PER_COMMIT + SPARE_ENTRIES,
-                commitOf(rows, 0),
-                commitOf(rows, rows.size() - 1))) {
+                commits.size() * ENTRIES_PER_COMMIT + SPARE_ENTRIES,
+                commits.get(0),
+                commits.get(commits.size() - 1))) {
             entries.eachRow(entry -> {
-                Lsn commit = Lsn.of(entry.getBytes(1));
-                LocalDateTime time = commit.equals(commitOf(rows, next[0])) ? JdbcValues.time(entry, 2) : null;
-                while (time != null && next[0] < rows.size() && commit.equals(commitOf(rows, next[0]))) {
-                    rows.get(next[0]++).commitTime = time;
+                boolean wanted = Lsn.of(entry.getBytes(1)).equals(commits.get(times.size()));
+                LocalDateTime time = wanted ? JdbcValues.time(entry, 2) : null;
+                if (time != null) {
+                    times.add(time);
                 }
-                return next[0] < rows.size();
+                return times.size() < commits.size();
             });
         }
-        return next[0];
+        if (times.size() < commits.size()) {
+            times.addAll(lookUp(commits.subList(times.size(), commits.size()), rows));
+        }
+        return times;
     }
 
     /** For tables that few of the database's commits touch. It also finds out whether a cleanup has removed times. */
-    private void lookUp(List<Row> rows) {
-        Lsn last = commitOf(rows, rows.size() - 1);
+    private List<LocalDateTime> lookUp(List<Lsn> commits, List<Row> rows) {
+        Lsn last = commits.get(commits.size() - 1);
         Map<ChangeTable, Lsn> first = new LinkedHashMap<>();
-        rows.forEach(row -> first.putIfAbsent(row.from, row.position.commitLsn()));
+        rows.stream()
+                .filter(row -> !row.position.commitLsn().isBefore(commits.get(0)))
+                .forEach(row -> first.putIfAbsent(row.from, row.position.commitLsn()));
         Map<Lsn, @Nullable LocalDateTime> times = new HashMap<>();
         List<ChangeQueries.Request> requests = new ArrayList<>();
         first.forEach((changes, from) ->
@@ -77,19 +71,14 @@ record CommitTimes(Db db, ChangeQueries queries, ChangeFeed.LossReport lossRepor
                     lossReport.requireFloor(results, changes.table, from);
                 })));
         queries.run(db, ChangeTable.Query.COMMIT_TIMES, requests);
-        for (Row row : rows) {
-            row.commitTime = times.get(row.position.commitLsn());
-            if (row.commitTime == null) {
-                throw new CdcException(
-                        Code.DATABASE,
-                        "cdc.lsn_time_mapping has no entry for the commit " + row.position.commitLsn() + " of "
-                                + row.from.table.spec().table()
-                                + ". Somebody changed the CDC tables by hand: create the capture instance again and reload.");
-            }
-        }
-    }
-
-    private static Lsn commitOf(List<Row> rows, int index) {
-        return rows.get(index).position.commitLsn();
+        return commits.stream()
+                .map(
+                        commit -> Optional.ofNullable(times.get(commit))
+                                .orElseThrow(
+                                        () -> new CdcException(
+                                                Code.DATABASE,
+                                                "cdc.lsn_time_mapping has no entry for the commit " + commit
+                                                        + ". Somebody changed the CDC tables by hand: create the capture instances again and reload.")))
+                .toList();
     }
 }

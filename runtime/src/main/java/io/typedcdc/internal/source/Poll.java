@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a source has after a checkpoint. It is read in one round trip, in an order that is safe against capture and
  * cleanup running in between: the maximum first, then which tables changed and what their names mean, and the floors last.
- * The tables are given those floors.
+ * If floors have moved, a second one gives them to the tables.
  *
  * @param head null before the first capture
  * @param timeOfAfter the commit time that the source has for {@code after}, if it has that commit
@@ -42,6 +42,7 @@ public record Poll(
         boolean outdated,
         SourceSettings settings) {
 
+    private static final String WHAT = "poll the source";
     private static final String HEAD = """
             DECLARE @after binary(10) = ?;
             DECLARE @max binary(10) = sys.fn_cdc_get_max_lsn();
@@ -61,33 +62,39 @@ public record Poll(
     }
 
     public static Poll read(Db db, List<CapturedTable<?, ?>> tables, Lsn after, SourceSettings settings) {
-        String sql = HEAD + (tables.isEmpty() ? "" : changedTables(tables) + movedNames(tables) + floors(tables));
-        try (Results results = db.queryOften("poll the source", sql, after)) {
-            Clock clock = results.single(Poll::clock);
-            Set<CdcTable<?, ?>> changed = tables.isEmpty()
-                    ? Set.of()
-                    : Set.copyOf(results.<CdcTable<?, ?>>list(
-                            row -> tables.get(row.getInt(1)).source().table()));
-            return new Poll(
-                    tables,
-                    after,
-                    clock.head(),
-                    clock.timeOfAfter(),
-                    clock.now(),
-                    changed,
-                    !tables.isEmpty() && isOutdated(results, tables),
-                    settings);
+        String sql = HEAD
+                + (tables.isEmpty()
+                        ? ""
+                        : changedTables(tables)
+                                + movedNames(tables)
+                                + instances(CaptureInstance.STORED_COLUMNS, tables));
+        Clock clock;
+        Set<CdcTable<?, ?>> changed = Set.of();
+        boolean outdated = false;
+        List<CaptureInstance> stored = List.of();
+        try (Results results = db.queryOften(WHAT, sql, after)) {
+            clock = results.single(Poll::clock);
+            if (!tables.isEmpty()) {
+                changed = Set.copyOf(results.<CdcTable<?, ?>>list(
+                        row -> tables.get(row.getInt(1)).source().table()));
+                outdated = results.single(row -> row.getInt(1)) > 0;
+                stored = results.list(CaptureInstance::read);
+            }
         }
+        Set<CaptureInstance> known =
+                tables.stream().flatMap(table -> table.instances().stream()).collect(Collectors.toSet());
+        outdated = outdated || (!known.equals(Set.copyOf(stored)) && !takeFloors(db, tables));
+        return new Poll(tables, after, clock.head(), clock.timeOfAfter(), clock.now(), changed, outdated, settings);
     }
 
-    private static boolean isOutdated(Results results, List<CapturedTable<?, ?>> tables) {
-        boolean moved = results.single(row -> row.getInt(1)) > 0;
+    /** False if more than floors has changed. */
+    private static boolean takeFloors(Db db, List<CapturedTable<?, ?>> tables) {
         Map<Integer, List<CaptureInstance>> byTable =
-                results.list(CaptureInstance::read).stream().collect(Collectors.groupingBy(CaptureInstance::tableId));
-        return moved
-                || !tables.stream()
-                        .allMatch(table -> table.takeFloors(
-                                byTable.getOrDefault(table.identity().objectId(), List.of())));
+                db.list(WHAT, instances(CaptureInstance.COLUMNS, tables), CaptureInstance::read).stream()
+                        .collect(Collectors.groupingBy(CaptureInstance::tableId));
+        return tables.stream()
+                .allMatch(table ->
+                        table.takeFloors(byTable.getOrDefault(table.identity().objectId(), List.of())));
     }
 
     /** Asks for the newest row, which only the clustered index can give. For an EXISTS the server may scan the narrower one. */
@@ -102,9 +109,9 @@ public record Poll(
                 .collect(joining("\nUNION ALL ", "", ";\n"));
     }
 
-    /** Each floor costs the server a function call, and the database may have hundreds of instances that others read. */
-    private static String floors(List<CapturedTable<?, ?>> tables) {
-        return "SELECT " + CaptureInstance.COLUMNS + " FROM cdc.change_tables t WHERE t.source_object_id IN ("
+    /** The database may have hundreds of instances that others read. */
+    private static String instances(String columns, List<CapturedTable<?, ?>> tables) {
+        return "SELECT " + columns + " FROM cdc.change_tables t WHERE t.source_object_id IN ("
                 + SqlServerCatalog.idList(tables.stream()
                         .map(table -> table.identity().objectId())
                         .toList()) + ");";

@@ -1,30 +1,42 @@
 package io.typedcdc.internal.source;
 
-import static java.util.Objects.requireNonNull;
-
-import io.typedcdc.Position;
+import io.typedcdc.Lsn;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.source.ChangeTable.Query;
 import io.typedcdc.internal.source.ChangeTable.Row;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Several tables' changes in the source's order, a round at a time. A round reads a page of each table that is running low,
  * all in one batch, and merges the tables until one of them runs dry. It may be empty.
  */
-final class Rounds implements Iterator<List<Row>> {
+final class Rounds implements Iterator<Rounds.Round> {
+    /** @param times one for each commit among the rows; none if they are not needed */
+    record Round(List<Row> rows, List<LocalDateTime> times) {}
+
     /** The rest of a commit comes first, so that later commits can fill the page up. */
     private static final List<Query> PAGES =
             List.of(Query.REST_OF_COMMIT_WITHOUT_COMMAND_IDS, Query.REST_OF_COMMIT, Query.LATER_COMMITS);
 
     /** More than a round's memory, since some of what is read turns out not to be due for long. */
     private static final long MAY_WAIT = PageSize.BUDGET * 3 / 2;
+
+    /** Where a table's next change is. */
+    private record Head(Lsn commit, Lsn sequence, int rank) implements Comparable<Head> {
+        @Override
+        public int compareTo(Head other) {
+            int order = commit.compareTo(other.commit);
+            order = order != 0 ? order : sequence.compareTo(other.sequence);
+            return order != 0 ? order : Integer.compare(rank, other.rank);
+        }
+    }
 
     private final Db db;
     private final ChangeQueries queries;
@@ -45,7 +57,7 @@ final class Rounds implements Iterator<List<Row>> {
     }
 
     @Override
-    public List<Row> next() {
+    public Round next() {
         List<ChangePages> due = shareMemory();
         for (Query query : PAGES) {
             queries.run(
@@ -56,11 +68,12 @@ final class Rounds implements Iterator<List<Row>> {
                             .map(ChangePages::nextRequest)
                             .toList());
         }
-        List<Row> rows = tables.stream().anyMatch(ChangePages::isDry) ? List.of() : merge();
-        if (times != null) {
-            times.addTo(rows);
+        List<Row> rows = new ArrayList<>();
+        List<Lsn> commits = new ArrayList<>();
+        if (tables.stream().noneMatch(ChangePages::isDry)) {
+            merge(rows, commits);
         }
-        return rows;
+        return new Round(rows, times == null || rows.isEmpty() ? List.of() : times.of(commits, rows));
     }
 
     /**
@@ -92,32 +105,37 @@ final class Rounds implements Iterator<List<Row>> {
      * Within a commit, the table whose next change has the lowest sequence value goes first. Each table keeps its own order,
      * in which those values can go backwards.
      */
-    private List<Row> merge() {
-        List<Row> rows = new ArrayList<>();
-        PriorityQueue<Integer> ranks = new PriorityQueue<>(this::compareHeads);
-        IntStream.range(0, tables.size())
-                .filter(rank -> tables.get(rank).peek() != null)
-                .forEach(ranks::add);
-        for (Integer rank = ranks.poll(); rank != null; rank = ranks.poll()) {
-            ChangePages table = tables.get(rank);
-            Integer rival = ranks.peek();
-            do {
-                rows.add(table.take());
-            } while (table.peek() != null && (rival == null || compareHeads(rank, rival) < 0));
+    private void merge(List<Row> rows, List<Lsn> commits) {
+        PriorityQueue<Head> heads = new PriorityQueue<>();
+        for (int rank = 0; rank < tables.size(); rank++) {
+            Optional.ofNullable(headOf(rank)).ifPresent(heads::add);
+        }
+        Head head = heads.poll();
+        while (head != null) {
+            ChangePages table = tables.get(head.rank());
+            rows.add(table.take());
+            if (commits.isEmpty() || !commits.get(commits.size() - 1).equals(head.commit())) {
+                commits.add(head.commit());
+            }
             if (table.isDry()) {
                 break;
-            } else if (table.peek() != null) {
-                ranks.add(rank);
+            }
+            // A table stays out of the queue for as long as it leads.
+            Head next = headOf(head.rank());
+            Head rival = heads.peek();
+            if (next != null && (rival == null || next.compareTo(rival) < 0)) {
+                head = next;
+            } else {
+                head = heads.poll();
+                if (next != null) {
+                    heads.add(next);
+                }
             }
         }
-        return rows;
     }
 
-    private int compareHeads(int rank, int otherRank) {
-        Position own = requireNonNull(tables.get(rank).peek()).position;
-        Position other = requireNonNull(tables.get(otherRank).peek()).position;
-        int order = own.commitLsn().compareTo(other.commitLsn());
-        order = order != 0 ? order : own.sequence().compareTo(other.sequence());
-        return order != 0 ? order : Integer.compare(rank, otherRank);
+    private @Nullable Head headOf(int rank) {
+        Row row = tables.get(rank).peek();
+        return row == null ? null : new Head(row.position.commitLsn(), row.position.sequence(), rank);
     }
 }
