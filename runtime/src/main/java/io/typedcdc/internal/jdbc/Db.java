@@ -182,7 +182,7 @@ public final class Db implements AutoCloseable {
 
     public Results stream(String what, String sql, Binder binder) {
         PreparedStatement statement = call(what, () -> limited(connection.prepareStatement(sql)));
-        return new Results(this, what, statement, start(what, statement, binder), null);
+        return new Results(this, what, statement, start(what, statement, binder, false), null);
     }
 
     /** As {@link #query}, for text that recurs, on a connection that was opened here. It stays prepared. */
@@ -192,14 +192,19 @@ public final class Db implements AutoCloseable {
 
     public Results streamOften(String what, String sql, Binder binder) {
         PreparedStatement statement = call(what, () -> kept.take(sql));
-        return new Results(this, what, statement, start(what, statement, binder), () -> kept.keep(sql, statement));
+        return new Results(
+                this,
+                what,
+                statement,
+                start(what, statement, binder, KeptStatements.isLong(sql)),
+                () -> kept.keep(sql, statement));
     }
 
-    private boolean start(String what, PreparedStatement statement, Binder binder) {
+    private boolean start(String what, PreparedStatement statement, Binder binder, boolean isLong) {
         try {
             statement.setFetchSize(FETCH_SIZE);
             binder.bind(statement);
-            return statement.execute();
+            return isLong && server.isPresent() ? server.get().executeLong(this, statement) : statement.execute();
         } catch (SQLException e) {
             quietly(statement::close);
             throw failure(what, e);

@@ -18,6 +18,11 @@ final class KeptStatements {
         this.connection = connection;
     }
 
+    /** Whether it takes many packets, as a statement about many tables does. */
+    static boolean isLong(String sql) {
+        return sql.length() > 10_000;
+    }
+
     synchronized PreparedStatement take(String sql) throws SQLException {
         PreparedStatement kept = oldestFirst.remove(sql);
         return kept != null ? kept : connection.prepareStatement(sql);

@@ -1,5 +1,6 @@
 package io.typedcdc.internal.jdbc;
 
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -45,6 +46,11 @@ public interface Server {
 
     /** Has the server end the open transaction if a lock, or else a statement or the client, takes longer than this. */
     default void limitTransaction(Db db, Duration lockWait, Duration silence) {}
+
+    /** Runs a long statement that will be run again, in such a way that its text need not be sent again. */
+    default boolean executeLong(Db db, PreparedStatement statement) throws SQLException {
+        return statement.execute();
+    }
 
     /** Tells the server to give up what another thread is waiting for. */
     default void cancel(Db db) throws SQLException {}

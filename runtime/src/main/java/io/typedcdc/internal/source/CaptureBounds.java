@@ -10,12 +10,17 @@ import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.JdbcValues;
 import io.typedcdc.internal.jdbc.Results;
+import io.typedcdc.internal.jdbc.SqlServerCatalog;
 import io.typedcdc.internal.jdbc.SqlServerValues;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.script.InstanceFamily;
 import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,13 +91,20 @@ public record CaptureBounds(
     }
 
     /** Goes last in a batch that reads changes: cleanup raises the floor before it deletes anything. */
-    static String selectFloor(CaptureInstance instance) {
-        return "SELECT (SELECT t.start_lsn FROM cdc.change_tables t WHERE t.object_id = " + instance.objectId() + ");";
+    static String selectFloors(List<CaptureInstance> instances) {
+        return "SELECT t.object_id, t.start_lsn FROM cdc.change_tables t WHERE t.object_id IN ("
+                + SqlServerCatalog.idList(
+                        instances.stream().map(CaptureInstance::objectId).toList()) + ");";
     }
 
-    static @Nullable Lsn floor(Results results) {
-        return results.single(row -> Optional.ofNullable(JdbcValues.lsn(row, 1)))
-                .orElse(null);
+    /** Null for an instance that is gone. */
+    static Function<CaptureInstance, @Nullable Lsn> floors(Results results) {
+        Map<Integer, @Nullable Lsn> floors = new HashMap<>();
+        results.eachRow(row -> {
+            floors.put(row.getInt(1), JdbcValues.lsn(row, 2));
+            return true;
+        });
+        return instance -> floors.get(instance.objectId());
     }
 
     /** Whether an instance still has every change from {@code from} on. Neither NULL nor zero means "no lower bound". */

@@ -7,7 +7,6 @@ import io.typedcdc.Lsn;
 import io.typedcdc.LsnRange;
 import io.typedcdc.Position;
 import io.typedcdc.internal.jdbc.Db;
-import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.source.ChangeTable.Query;
 import io.typedcdc.internal.source.ChangeTable.Row;
 import java.time.LocalDateTime;
@@ -27,14 +26,6 @@ public final class ChangeFeed {
     @FunctionalInterface
     public interface LossReport {
         CdcException lost(CapturedTable<?, ?> table, Lsn needed, @Nullable Lsn floor);
-
-        /** Takes the floor that follows a query of a change table. */
-        default void requireFloor(Results results, CapturedTable<?, ?> table, Lsn needed) {
-            Lsn floor = CaptureBounds.floor(results);
-            if (!CaptureBounds.covers(floor, needed)) {
-                throw lost(table, needed, floor);
-            }
-        }
     }
 
     private final Db db;
@@ -65,8 +56,7 @@ public final class ChangeFeed {
         this.queries = queries;
         this.lossReport = lossReport;
         boolean needsTimes = timed || ranges.keySet().stream().anyMatch(queries::isDetailed);
-        this.rounds = db.readAhead(
-                new Rounds(db, queries, tables, needsTimes ? new CommitTimes(db, queries, lossReport) : null));
+        this.rounds = db.readAhead(new Rounds(db, queries, tables, needsTimes, lossReport));
     }
 
     /** One table's changes, with all that is known of them; null after the last. */
@@ -147,10 +137,9 @@ public final class ChangeFeed {
         queries.run(
                 db,
                 numbered ? Query.ONE_ROW : Query.ONE_ROW_WITHOUT_COMMAND_ID,
-                List.of(new ChangeQueries.Request(changes, parameters, results -> {
-                    found.addAll(results.list(changes::read));
-                    lossReport.requireFloor(results, changes.table, lsn);
-                })));
+                List.of(new ChangeQueries.Request(
+                        changes, lsn, parameters, results -> found.addAll(results.list(changes::read)))),
+                lossReport);
         if (found.isEmpty()) {
             throw lossReport.lost(changes.table, lsn, null);
         }

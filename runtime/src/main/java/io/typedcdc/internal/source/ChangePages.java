@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One table's changes over a range, in the change table's index order. It reads them a page at a time, and keeps them until
- * their turn. It fails before any row of a page is taken if cleanup has run into that page.
+ * their turn.
  */
 final class ChangePages {
     /** A last commit that is no more than this part of a full page is read again with the next, which saves a query. */
@@ -129,7 +129,7 @@ final class ChangePages {
             parameters.addAll(List.of(last.sequence(), last.sequence(), last.operation()));
         }
         ChangeTable changes = queries.of(capture);
-        return new ChangeQueries.Request(changes, parameters, results -> read(results, changes, end));
+        return new ChangeQueries.Request(changes, from, parameters, results -> read(results, changes, end));
     }
 
     private void read(Results results, ChangeTable changes, Lsn end) {
@@ -137,7 +137,7 @@ final class ChangePages {
         rowsRead = 0;
         within = null;
         results.eachRow(current -> add(changes.read(current)));
-        lossReport.requireFloor(results, table, from);
+
         if (pageSize.room() > 0) {
             from = restOfCommit ? from.next() : end.next();
             within = null;

@@ -9,9 +9,7 @@ import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.jdbc.SelectList;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One capture instance's change table: the SQL that reads an entity's changes from it, and the rows that come back. */
@@ -70,7 +68,6 @@ final class ChangeTable {
     final boolean detailed;
 
     private final SelectList values;
-    private final Map<Query, String> texts = new EnumMap<>(Query.class);
 
     ChangeTable(CapturedTable<?, ?> table, Capture capture, boolean detailed) {
         List<CatalogColumn> columns = table.source().columns();
@@ -83,12 +80,8 @@ final class ChangeTable {
                         + Sql.identifier(columns.get(i).name()));
     }
 
-    /** The query, and then the instance's floor. */
     String sql(Query query) {
-        return texts.computeIfAbsent(
-                query,
-                it -> (it == Query.COMMIT_TIMES ? selectTimes() : selectRows(it.condition))
-                        + CaptureBounds.selectFloor(capture.instance()));
+        return query == Query.COMMIT_TIMES ? selectTimes() : selectRows(query.condition);
     }
 
     private String selectRows(String condition) {

@@ -62,15 +62,15 @@ record CommitTimes(Db db, ChangeQueries queries, ChangeFeed.LossReport lossRepor
                 .forEach(row -> first.putIfAbsent(row.from, row.position.commitLsn()));
         Map<Lsn, @Nullable LocalDateTime> times = new HashMap<>();
         List<ChangeQueries.Request> requests = new ArrayList<>();
-        first.forEach((changes, from) ->
-                requests.add(new ChangeQueries.Request(changes, List.of(from, last), results -> {
-                    results.eachRow(entry -> {
-                        times.put(Lsn.of(entry.getBytes(1)), JdbcValues.time(entry, 2));
-                        return true;
-                    });
-                    lossReport.requireFloor(results, changes.table, from);
-                })));
-        queries.run(db, ChangeTable.Query.COMMIT_TIMES, requests);
+        first.forEach((changes, from) -> requests.add(new ChangeQueries.Request(
+                changes,
+                from,
+                List.of(from, last),
+                results -> results.eachRow(entry -> {
+                    times.put(Lsn.of(entry.getBytes(1)), JdbcValues.time(entry, 2));
+                    return true;
+                }))));
+        queries.run(db, ChangeTable.Query.COMMIT_TIMES, requests, lossReport);
         return commits.stream()
                 .map(
                         commit -> Optional.ofNullable(times.get(commit))

@@ -12,6 +12,7 @@ import io.typedcdc.internal.jdbc.SelectList;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -63,7 +64,7 @@ public final class RangeReads {
                                             + capture.instance().name())
                             .quoted()
                     + "(CAST(? AS binary(10)), CAST(? AS binary(10)), " + Sql.literal(mode.option()) + ") n; "
-                    + CaptureBounds.selectFloor(capture.instance());
+                    + CaptureBounds.selectFloors(List.of(capture.instance()));
             Results results;
             try {
                 results = db.query("read the net changes of " + spec.table(), sql, range.from(), range.to());
@@ -80,7 +81,9 @@ public final class RangeReads {
                     ColumnFlags<E> changed = new ColumnFlags<>(table.source(), column -> capture.changed(column, mask));
                     return NetMode.change(table.source(), operation, values.read(row, 3), changed);
                 });
-                if (change == null && !CaptureBounds.covers(CaptureBounds.floor(results), range.from())) {
+                if (change == null
+                        && !CaptureBounds.covers(
+                                CaptureBounds.floors(results).apply(capture.instance()), range.from())) {
                     throw available(db, entity).startTooEarly(range.from());
                 }
                 return change;

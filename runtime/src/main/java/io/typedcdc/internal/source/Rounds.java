@@ -41,14 +41,16 @@ final class Rounds implements Iterator<Rounds.Round> {
     private final Db db;
     private final ChangeQueries queries;
     private final List<ChangePages> tables;
+    private final ChangeFeed.LossReport lossReport;
     private final @Nullable CommitTimes times;
 
-    /** @param times null if the rows need none */
-    Rounds(Db db, ChangeQueries queries, List<ChangePages> tables, @Nullable CommitTimes times) {
+    /** @param timed whether the rows need their commit times */
+    Rounds(Db db, ChangeQueries queries, List<ChangePages> tables, boolean timed, ChangeFeed.LossReport lossReport) {
         this.db = db;
         this.queries = queries;
         this.tables = tables;
-        this.times = times;
+        this.lossReport = lossReport;
+        this.times = timed ? new CommitTimes(db, queries, lossReport) : null;
     }
 
     @Override
@@ -66,7 +68,8 @@ final class Rounds implements Iterator<Rounds.Round> {
                     due.stream()
                             .filter(table -> table.nextQuery() == query)
                             .map(ChangePages::nextRequest)
-                            .toList());
+                            .toList(),
+                    lossReport);
         }
         List<Row> rows = new ArrayList<>();
         List<Lsn> commits = new ArrayList<>();

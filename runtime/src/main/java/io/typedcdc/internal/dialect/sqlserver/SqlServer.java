@@ -1,8 +1,11 @@
 package io.typedcdc.internal.dialect.sqlserver;
 
+import com.microsoft.sqlserver.jdbc.ISQLServerConnection;
+import io.typedcdc.internal.dialect.Drivers;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.jdbc.Server;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -17,6 +20,7 @@ public final class SqlServer implements Server {
     private static final Pattern CULPRIT =
             Pattern.compile("(constraint|unique index|column) [\"']([^\"']{1,128})[\"']");
 
+    private static final boolean HAS_DRIVER = Drivers.isPresent("com.microsoft.sqlserver.jdbc.ISQLServerConnection");
     private static final int TRUNCATED = 2628;
 
     static final String USUAL_SETTINGS = "SET NOCOUNT OFF; SET XACT_ABORT OFF; SET ROWCOUNT 0;";
@@ -66,6 +70,22 @@ public final class SqlServer implements Server {
             return name.find() ? Optional.of(name.group(1) + " " + name.group(2)) : Optional.empty();
         }
         return meaningOf(failure) == Meaning.UNKNOWN ? Optional.empty() : Optional.of(message);
+    }
+
+    /** By default the driver prepares a statement at its second use, and so sends it twice. */
+    @Override
+    public boolean executeLong(Db db, PreparedStatement statement) throws SQLException {
+        ISQLServerConnection driver =
+                HAS_DRIVER ? Drivers.unwrap(db, ISQLServerConnection.class).orElse(null) : null;
+        if (driver == null || driver.getEnablePrepareOnFirstPreparedStatementCall()) {
+            return statement.execute();
+        }
+        driver.setEnablePrepareOnFirstPreparedStatementCall(true);
+        try {
+            return statement.execute();
+        } finally {
+            driver.setEnablePrepareOnFirstPreparedStatementCall(false);
+        }
     }
 
     @Override
