@@ -192,12 +192,8 @@ public final class Db implements AutoCloseable {
 
     public Results streamOften(String what, String sql, Binder binder) {
         PreparedStatement statement = call(what, () -> kept.take(sql));
-        return new Results(
-                this,
-                what,
-                statement,
-                start(what, statement, binder, KeptStatements.isLong(sql)),
-                () -> kept.keep(sql, statement));
+        boolean atResultSet = start(what, statement, binder, KeptStatements.isLong(sql));
+        return new Results(this, what, statement, atResultSet, () -> kept.keep(sql, statement));
     }
 
     private boolean start(String what, PreparedStatement statement, Binder binder, boolean isLong) {

@@ -137,7 +137,6 @@ final class ChangePages {
         rowsRead = 0;
         within = null;
         results.eachRow(current -> add(changes.read(current)));
-
         if (pageSize.room() > 0) {
             from = restOfCommit ? from.next() : end.next();
             within = null;
