@@ -200,7 +200,7 @@ public final class Db implements AutoCloseable {
         try {
             statement.setFetchSize(FETCH_SIZE);
             binder.bind(statement);
-            return isLong && server.isPresent() ? server.get().executeLong(this, statement) : statement.execute();
+            return (isLong && server.isPresent()) ? server.get().executeLong(this, statement) : statement.execute();
         } catch (SQLException e) {
             quietly(statement::close);
             throw failure(what, e);
