@@ -8,11 +8,18 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcKey;
 import io.typedcdc.CdcSync;
 import io.typedcdc.Replica;
+import io.typedcdc.contract.sync.Tap;
 import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.ds.PGSimpleDataSource;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** A window's writes to several tables go together, and the target's objections still name their row. */
 class JointWritesTest extends TargetCase {
@@ -46,6 +53,35 @@ class JointWritesTest extends TargetCase {
 
             catchUp(sync);
             assertSameRows(Family.NAMES);
+        }
+    }
+
+    @Test
+    void aTransactionThatEndsLaterInABatchThatWasRefusedIsTriedAgain() {
+        assumeTarget(TargetKind.SQL_SERVER);
+        install(Item.DDL, ItemCdc.TABLE);
+        target.execute(Item.COPY_DDL);
+        AtomicBoolean struck = new AtomicBoolean();
+        DataSource deadlocking = new DelegatingDataSource(target.dataSource()) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                Connection real = super.getConnection();
+                return Tap.of(new SingleConnectionDataSource(real, false), call -> {
+                            if (call.sql().equals("SELECT @@TRANCOUNT") && !struck.getAndSet(true)) {
+                                real.rollback();
+                            }
+                        })
+                        .getConnection();
+            }
+        };
+        try (CdcSync sync = sync(ItemCdc.TABLE).target(deadlocking).build()) {
+            loadAndSettle(sync);
+            target.execute("INSERT INTO item VALUES (7, 'old', 0)");
+            commit("INSERT INTO item SELECT n, 'new', n FROM " + many() + " WHERE n <= 30");
+
+            catchUp(sync);
+            assertThat(struck).isTrue();
+            assertSameRows("item");
         }
     }
 

@@ -3,6 +3,8 @@ package io.typedcdc.internal.apply;
 import static java.util.Objects.requireNonNull;
 
 import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
+import io.typedcdc.internal.engine.TryAgain;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Pipeline;
 import java.util.List;
@@ -120,6 +122,12 @@ final class JointWrites {
 
     /** Names the row of a failure that took the transaction with it. */
     private static CdcException explain(List<Netted> tables, DatabaseException lost) {
+        if (lost.isConstraintViolation()) {
+            // Without a trigger that ends no transaction. SQL Server went on with the batch, and met a deadlock or the
+            // like.
+            return new TryAgain(
+                    Code.DATABASE, lost.getMessage() + ". The target then ended the transaction. Run again.", lost);
+        }
         for (Netted netted : lost.isTransient() ? List.<Netted>of() : tables) {
             List<Write> writes = Stream.concat(netted.deletes().stream(), netted.upserts().stream())
                     .toList();
