@@ -139,6 +139,7 @@ public final class CdcSync implements AutoCloseable {
         private SinkConfig.@Nullable TransactionSubscription transactions;
         private StartPoint startPoint = StartPoint.load();
         private boolean createMissingTables;
+        private boolean truncateTimes;
         private int windowSize = 10_000;
         private boolean windowsGrow = true;
         private int loadConnections = 1;
@@ -202,6 +203,12 @@ public final class CdcSync implements AutoCloseable {
         /** Creates target tables that do not exist, with a key and with types that lose nothing. */
         public Builder createMissingTables() {
             createMissingTables = true;
+            return this;
+        }
+
+        /** As {@link Replica#truncateTimes()}, for all replicas. */
+        public Builder truncateTimes() {
+            truncateTimes = true;
             return this;
         }
 
@@ -278,7 +285,9 @@ public final class CdcSync implements AutoCloseable {
                     name,
                     requireNonNull(target),
                     timeout,
-                    List.copyOf(replicas),
+                    replicas.stream()
+                            .<ReplicaSpec<?, ?>>map(spec -> truncateTimes ? spec.truncatingTimes() : spec)
+                            .toList(),
                     createMissingTables,
                     List.copyOf(subscriptions),
                     transactions);

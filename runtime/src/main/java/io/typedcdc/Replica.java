@@ -66,6 +66,14 @@ public final class Replica<E, K> {
         return new Replica<>(spec.withRevision(revision));
     }
 
+    /**
+     * Accepts the precision of the table's time columns, and UTC in place of an offset that they cannot hold. Times are cut, never
+     * rounded up. Those in the key keep all their digits, or two rows could become one.
+     */
+    public Replica<E, K> truncateTimes() {
+        return new Replica<>(spec.truncatingTimes());
+    }
+
     public ChangeApplier<E, K> applier() {
         return new ChangeApplier<>(spec);
     }

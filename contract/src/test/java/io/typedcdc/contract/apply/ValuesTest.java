@@ -229,7 +229,9 @@ class ValuesTest extends TargetCase {
             assertThat(sync.verify()).isEmpty();
         }
         String query = "SELECT \"pattern\", " + COLUMNS + " FROM \"everything\" ORDER BY 1";
-        List<List<Object>> stored = target.query(query).stream().distinct().toList();
+        List<List<Object>> stored = target.query(kind == TargetKind.POSTGRES ? withCompanions(query) : query).stream()
+                .distinct()
+                .toList();
         assertThat(stored)
                 .as("one row for each pattern, whichever path it took")
                 .hasSize(PATTERNS);
@@ -255,7 +257,21 @@ class ValuesTest extends TargetCase {
         }
     }
 
-    /** PostgreSQL holds times of seven digits as text. */
+    /** Puts PostgreSQL's times together again, as ISO 8601 text. */
+    private static String withCompanions(String query) {
+        String time = "HH24:MI:SS.US";
+        String dateTime = "YYYY-MM-DD\"T\"" + time;
+        String offset = "cdc_zoned_offset * INTERVAL '1 minute'";
+        return query.replace("\"fineclock\"", "to_char(fineclock, '" + time + "') || cdc_fineclock_nanos / 100")
+                .replace("\"fine\"", "to_char(fine, '" + dateTime + "') || cdc_fine_nanos / 100")
+                .replace(
+                        "\"zoned\"",
+                        "to_char((zoned AT TIME ZONE 'UTC') + " + offset + ", '" + dateTime
+                                + "') || cdc_zoned_nanos / 100"
+                                + " || CASE WHEN cdc_zoned_offset < 0 THEN '-' ELSE '+' END || to_char(abs(cdc_zoned_offset) * INTERVAL '1 minute', 'HH24:MI')");
+    }
+
+    /** What {@link #withCompanions} gives is text. */
     private static Object comparable(Object value, Object like) {
         if (value instanceof String text && like instanceof LocalTime) {
             return LocalTime.parse(text);

@@ -45,6 +45,7 @@ public record TypedCdcProperties(
      * One sync. What is not set keeps the default of {@code CdcSync.Builder}.
      *
      * @param createMissingTables Whether to create target tables that do not exist.
+     * @param truncateTimes Whether to accept the precision of the target's time columns, and UTC for an offset.
      * @param startFrom Where the first run begins.
      * @param windowSize Changes, or loaded rows, per target transaction.
      * @param loadConnections Connections to the source that a load may read through.
@@ -55,6 +56,7 @@ public record TypedCdcProperties(
      */
     public record Sync(
             @DefaultValue("false") boolean createMissingTables,
+            @DefaultValue("false") boolean truncateTimes,
             @DefaultValue("load") Start startFrom,
             @Nullable Integer windowSize,
             @Nullable Integer loadConnections,
@@ -66,6 +68,9 @@ public record TypedCdcProperties(
         void applyTo(CdcSync.Builder builder) {
             if (createMissingTables) {
                 builder.createMissingTables();
+            }
+            if (truncateTimes) {
+                builder.truncateTimes();
             }
             builder.startFrom(startFrom == Start.NOW ? StartPoint.now() : StartPoint.load());
             Optional.ofNullable(windowSize).ifPresent(builder::windowSize);

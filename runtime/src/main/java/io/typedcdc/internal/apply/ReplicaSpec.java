@@ -21,7 +21,8 @@ public record ReplicaSpec<E, K>(
         Map<String, String> renames,
         @Nullable Predicate<? super E> filter,
         @Nullable Mapping<E, K, ?, ?> mapping,
-        int revision) {
+        int revision,
+        boolean truncatesTimes) {
 
     /** How a source entity becomes another one. */
     public record Mapping<E, K, T, J>(
@@ -39,27 +40,31 @@ public record ReplicaSpec<E, K>(
 
     /** The table under its own name and with its own columns. */
     public static <E, K> ReplicaSpec<E, K> of(CdcTable<E, K> source) {
-        return new ReplicaSpec<>(source, null, null, Map.of(), null, null, 0);
+        return new ReplicaSpec<>(source, null, null, Map.of(), null, null, 0, false);
     }
 
     public ReplicaSpec<E, K> into(@Nullable String newSchema, String newTable) {
-        return new ReplicaSpec<>(source, newSchema, newTable, renames, filter, mapping, revision);
+        return new ReplicaSpec<>(source, newSchema, newTable, renames, filter, mapping, revision, truncatesTimes);
     }
 
     public ReplicaSpec<E, K> withRenames(Map<String, String> newRenames) {
-        return new ReplicaSpec<>(source, schema, table, newRenames, filter, mapping, revision);
+        return new ReplicaSpec<>(source, schema, table, newRenames, filter, mapping, revision, truncatesTimes);
     }
 
     public ReplicaSpec<E, K> withFilter(Predicate<? super E> newFilter) {
-        return new ReplicaSpec<>(source, schema, table, renames, newFilter, mapping, revision);
+        return new ReplicaSpec<>(source, schema, table, renames, newFilter, mapping, revision, truncatesTimes);
     }
 
     public ReplicaSpec<E, K> withMapping(Mapping<E, K, ?, ?> newMapping) {
-        return new ReplicaSpec<>(source, schema, table, renames, filter, newMapping, revision);
+        return new ReplicaSpec<>(source, schema, table, renames, filter, newMapping, revision, truncatesTimes);
     }
 
     public ReplicaSpec<E, K> withRevision(int newRevision) {
-        return new ReplicaSpec<>(source, schema, table, renames, filter, mapping, newRevision);
+        return new ReplicaSpec<>(source, schema, table, renames, filter, mapping, newRevision, truncatesTimes);
+    }
+
+    public ReplicaSpec<E, K> truncatingTimes() {
+        return new ReplicaSpec<>(source, schema, table, renames, filter, mapping, revision, true);
     }
 
     ReplicaMode mode() {

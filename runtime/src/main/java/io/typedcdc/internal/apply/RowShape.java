@@ -3,7 +3,9 @@ package io.typedcdc.internal.apply;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
+import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.catalog.Collation;
+import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.model.ColumnSpec;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.SqlType;
@@ -12,6 +14,7 @@ import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.value.RowKey;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +26,8 @@ public final class RowShape<E, K> {
     private final EntityMapping<E, K> source;
     private final TableSpec written;
     private final ReplicaMode mode;
+    private final List<CatalogColumn> named;
+    private final @Nullable TimeColumns times;
     private final List<CatalogColumn> columns;
     private final List<Integer> key;
 
@@ -37,16 +42,41 @@ public final class RowShape<E, K> {
                 .toList();
         List<CatalogColumn> unnamed =
                 replica.mapping() == null ? sourceColumns : declaredColumns(written, keyCollations);
-        Stream<CatalogColumn> named = IntStream.range(0, unnamed.size()).mapToObj(i -> {
-            String name = written.columns().get(i).name();
-            return unnamed.get(i)
-                    .copyAs(
-                            replica.renames().getOrDefault(name, name),
-                            unnamed.get(i).nullable());
-        });
+        this.named = IntStream.range(0, unnamed.size())
+                .mapToObj(i -> {
+                    String name = written.columns().get(i).name();
+                    return unnamed.get(i)
+                            .copyAs(
+                                    replica.renames().getOrDefault(name, name),
+                                    unnamed.get(i).nullable());
+                })
+                .toList();
+        this.times = null;
         this.mode = replica.mode();
-        this.columns = Stream.concat(named, mode.extraColumns().stream()).toList();
+        this.columns =
+                Stream.concat(named.stream(), mode.extraColumns().stream()).toList();
         this.key = mode.key(written.key(), unnamed.size());
+    }
+
+    private RowShape(RowShape<E, K> plain, TimeColumns times) {
+        this.replica = plain.replica;
+        this.source = plain.source;
+        this.written = plain.written;
+        this.mode = plain.mode;
+        this.named = plain.named;
+        this.times = times;
+        this.columns = Stream.concat(times.columns().stream(), mode.extraColumns().stream())
+                .toList();
+        this.key = mode.key(times.key(), times.columns().size());
+    }
+
+    /** The same rows as a table has them, or as one that is created will: see {@link TimeColumns}. */
+    RowShape<E, K> in(Dialect dialect, Optional<CatalogTable> table) {
+        return new RowShape<>(this, new TimeColumns(dialect, named, written.key(), table, replica.truncatesTimes()));
+    }
+
+    List<String> lackingCompanions(int column) {
+        return times == null ? List.of() : times.lacking(column);
     }
 
     /** For when the source is not at hand. */
@@ -97,7 +127,7 @@ public final class RowShape<E, K> {
         return mode;
     }
 
-    /** The entity's, then the mode's own. */
+    /** The entity's, then any companions of its times, then the mode's own. */
     public List<CatalogColumn> columns() {
         return columns;
     }
@@ -116,29 +146,33 @@ public final class RowShape<E, K> {
         Predicate<? super E> filter = replica.filter();
         ReplicaSpec.Mapping<E, K, ?, ?> mapping = replica.mapping();
         if (filter == null && mapping == null) {
-            return sourceRow;
+            return stored(sourceRow);
         }
         E entity = source.toEntity(sourceRow);
         if (filter != null && !filter.test(entity)) {
             return null;
         }
         if (mapping == null) {
-            return sourceRow;
+            return stored(sourceRow);
         }
         @Nullable Object[] row = mapping.rowOf(entity);
-        if (!RowKey.of(row, written.key()).equals(RowKey.of(keyRow(sourceRow), written.key()))) {
+        if (!RowKey.of(row, written.key()).equals(RowKey.of(mapping.keyOf(source.toKey(sourceRow)), written.key()))) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,
                     "The mapped " + written.entity()
                             + " has another key than the key function gives, so its delete would miss it. Make the two functions of Replica.map agree.");
         }
-        return row;
+        return stored(row);
     }
 
     /** A row with the written entity's key for a source row, of which only the key need be set. */
     @Nullable
     Object[] keyRow(@Nullable Object[] sourceRow) {
         ReplicaSpec.Mapping<E, K, ?, ?> mapping = replica.mapping();
-        return mapping == null ? sourceRow : mapping.keyOf(source.toKey(sourceRow));
+        return stored(mapping == null ? sourceRow : mapping.keyOf(source.toKey(sourceRow)));
+    }
+
+    private @Nullable Object[] stored(@Nullable Object[] row) {
+        return times == null ? row : times.written(row);
     }
 }

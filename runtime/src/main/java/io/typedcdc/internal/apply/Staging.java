@@ -4,7 +4,6 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
 import io.typedcdc.StagedChanges;
-import io.typedcdc.internal.Digests;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.dialect.Dialect;
@@ -19,7 +18,6 @@ import java.util.stream.Stream;
 
 /** Splits a table's net changes into insert, update and delete tables. The netting is done in the target, not in memory. */
 public final class Staging {
-    private static final int DIGEST_DIGITS = 8;
 
     private final Target target;
     private final TargetTable inserts;
@@ -36,14 +34,14 @@ public final class Staging {
         Map<String, String> renames = new HashMap<>();
         for (ColumnSpec column : EntityMapping.of(replica.source()).spec().columns()) {
             String name = column.name();
-            renames.put(name, dialect.isSystemColumn(name) ? name + "_" : shortened(dialect, name, ""));
+            renames.put(name, dialect.isSystemColumn(name) ? name + "_" : dialect.shortened(name, ""));
         }
         ReplicaSpec<?, ?> renamed = replica.withRenames(renames);
         RowShape<?, ?> shape = new RowShape<>(renamed.into(schema, names.get(0).name()), sourceColumns);
         this.inserts = TargetTable.open(target, shape, true);
         this.updates = TargetTable.open(
                 target, new RowShape<>(renamed.into(schema, names.get(1).name()), sourceColumns), true);
-        List<CatalogColumn> key = shape.keyColumns();
+        List<CatalogColumn> key = inserts.layout().keyColumns();
         CatalogTable deleted = target.ensureTable(names.get(2), key, key);
         this.deletes = new TableLayout(
                 deleted.name(),
@@ -75,17 +73,8 @@ public final class Staging {
         String prefix =
                 job + "_" + (source.schema().equalsIgnoreCase("dbo") ? "" : source.schema() + "_") + source.name();
         return Stream.of("_inserts", "_updates", "_deletes")
-                .map(suffix -> new TableName(schema, shortened(dialect, prefix, suffix)))
+                .map(suffix -> new TableName(schema, dialect.shortened(prefix, suffix)))
                 .toList();
-    }
-
-    /** Where the two are too long for the target, a digest of the name stands for its end. */
-    private static String shortened(Dialect dialect, String name, String suffix) {
-        String whole = name + suffix;
-        for (int end = name.length(); !dialect.holdsName(whole); end = name.offsetByCodePoints(end, -1)) {
-            whole = name.substring(0, end) + "_" + Digests.shortHex(name).substring(0, DIGEST_DIGITS) + suffix;
-        }
-        return whole;
     }
 
     /** Replaces the tables' rows. The caller has a transaction open. */

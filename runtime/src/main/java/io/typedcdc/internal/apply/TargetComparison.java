@@ -21,6 +21,7 @@ import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,12 +36,13 @@ public final class TargetComparison {
     private final Findings findings;
     private final Map<String, String> statementsByRemedy = new HashMap<>();
     private final List<CatalogColumn> matched = new ArrayList<>();
+    private final Map<String, String> conversions = new LinkedHashMap<>();
     private boolean namesSuit = true;
 
     private TargetComparison(Target target, RowShape<?, ?> shape, Optional<CatalogTable> catalog) {
         this.target = target;
         this.dialect = target.dialect();
-        this.shape = shape;
+        this.shape = shape.in(dialect, catalog);
         this.name = catalog.map(CatalogTable::name).orElse(shape.targetName(target.defaultSchema()));
         this.findings = new Findings(shape.writtenSpec().entity(), name, List.of());
         catalog.ifPresentOrElse(this::compare, this::absent);
@@ -64,16 +66,17 @@ public final class TargetComparison {
     static TableLayout layout(Target target, RowShape<?, ?> shape, CatalogTable catalog) {
         TargetComparison comparison = new TargetComparison(target, shape, Optional.of(catalog));
         Refusal.ofTarget(catalog.name(), shape.sourceSpec().table(), comparison.findings());
-        return TableLayout.of(catalog.name(), List.copyOf(comparison.matched), shape.key())
+        return TableLayout.of(catalog.name(), List.copyOf(comparison.matched), comparison.shape.key())
                 .withKeyEnforced(catalog.enforces(names(comparison.matchedKey())));
     }
 
-    /** Refuses a table that is missing and cannot be created. */
-    static void requireCreatable(Target target, RowShape<?, ?> shape) {
+    /** The rows of the table that is to be created; refuses one that cannot be. */
+    static RowShape<?, ?> requireCreatable(Target target, RowShape<?, ?> shape) {
         TargetComparison comparison = new TargetComparison(target, shape, Optional.empty());
         if (!comparison.namesSuit) {
             Refusal.ofTarget(comparison.name, shape.sourceSpec().table(), comparison.findings());
         }
+        return comparison.shape;
     }
 
     public List<DriftFinding> findings() {
@@ -83,6 +86,11 @@ public final class TargetComparison {
     /** The target's own DDL for one of the findings, if a statement can settle it without a loss. */
     public Optional<String> statement(DriftFinding finding) {
         return Optional.ofNullable(statementsByRemedy.get(finding.remedy()));
+    }
+
+    /** For each column that holds times as text, the statements that give it a time type and lose nothing. */
+    public Map<String, String> conversions() {
+        return conversions;
     }
 
     public boolean isSqlServer() {
@@ -164,7 +172,13 @@ public final class TargetComparison {
                                 "There is no column " + wanted.name() + ".",
                                 // Nullable, because the rows that exist get their values only from the reload.
                                 run("ALTER TABLE " + dialect.quote(name) + " ADD " + dialect.quote(wanted.name()) + " "
-                                        + suitable + " NULL")));
+                                        + suitable
+                                        + (shape.columns().indexOf(wanted)
+                                                        < shape.writtenSpec()
+                                                                .columns()
+                                                                .size()
+                                                ? " NULL"
+                                                : " NOT NULL DEFAULT 0"))));
     }
 
     private void compare(Subject subject, CatalogColumn wanted, CatalogColumn found, CatalogTable catalog) {
@@ -202,10 +216,22 @@ public final class TargetComparison {
             width(subject, wanted, found, catalog);
         }
         matched.add(found);
+        offerConversion(wanted, found, catalog);
+    }
+
+    private void offerConversion(CatalogColumn wanted, CatalogColumn found, CatalogTable catalog) {
+        Optional<String> nanos = TimeColumns.nanosOf(dialect, wanted);
+        Optional<String> offset = TimeColumns.offsetOf(dialect, wanted);
+        if (found.type().family() == SqlType.Family.TEXT && (nanos.isPresent() || offset.isPresent())) {
+            conversions.put(
+                    name + "." + found.name(),
+                    dialect.timeFromText(catalog, found.name(), dialect.typeFor(wanted), nanos, offset));
+        }
     }
 
     private void width(Subject subject, CatalogColumn wanted, CatalogColumn found, CatalogTable catalog) {
-        boolean narrow = !TypeCoverage.stores(found, wanted);
+        List<String> companions = shape.lackingCompanions(shape.columns().indexOf(wanted));
+        boolean narrow = !companions.isEmpty() || !TypeCoverage.stores(found, wanted);
         boolean refusesNull = wanted.nullable() && !found.nullable();
         if (narrow || refusesNull) {
             String remedy;
@@ -215,6 +241,17 @@ public final class TargetComparison {
                 remedy = "Its type is the domain " + found.traits().domain() + ". Make it "
                         + (found.traits().isPlain() ? suitable : found.traits().type() + " NULL")
                         + ", or a domain over that.";
+            } else if (!companions.isEmpty()) {
+                String additions = companions.stream()
+                        .map(it -> " ADD " + dialect.quote(it) + " smallint NOT NULL DEFAULT 0")
+                        .collect(joining(","));
+                boolean coarse = found.type().scale() < Math.min(wanted.type().scale(), dialect.secondDigits());
+                remedy = run(
+                        "Call truncateTimes() to do without what it cannot hold, or run: ",
+                        "ALTER TABLE " + dialect.quote(name) + additions
+                                + (coarse || refusesNull
+                                        ? "; " + dialect.alterColumn(name, found, coarse ? wanted : found, refusesNull)
+                                        : ""));
             } else if (narrow && catalog.partitionedBy().contains(found.name())) {
                 remedy = "The table is partitioned by it, which rules out an ALTER. Create the table anew, with "
                         + suitable + ".";
@@ -243,10 +280,7 @@ public final class TargetComparison {
     private boolean convertsExactly(CatalogColumn found, CatalogColumn wanted) {
         // Only SQL Server has code pages.
         CatalogColumn altered = isSqlServer() ? wanted : CatalogColumn.plain(wanted.name(), wanted.type(), true);
-        // PostgreSQL holds fine times as text, which its own conversion would spell differently.
-        boolean becomesText = found.type().family() != SqlType.Family.TEXT
-                && dialect.typeFor(wanted).equals("text");
-        return TypeCoverage.stores(altered, found) && !becomesText;
+        return TypeCoverage.stores(altered, found);
     }
 
     private void key(CatalogTable catalog) {

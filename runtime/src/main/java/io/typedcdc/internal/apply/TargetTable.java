@@ -31,7 +31,8 @@ public final class TargetTable {
 
     private final WritePlanner planner;
 
-    private TargetTable(Target target, RowShape<?, ?> shape, CatalogTable catalog) {
+    private TargetTable(Target target, RowShape<?, ?> plain, CatalogTable catalog) {
+        RowShape<?, ?> shape = plain.in(target.dialect(), Optional.of(catalog));
         this.target = target;
         this.mode = shape.mode();
         this.catalog = catalog;
@@ -55,16 +56,16 @@ public final class TargetTable {
         TableName name = shape.targetName(target.defaultSchema());
         CatalogTable catalog = existing.get(name);
         if (catalog == null) {
-            TargetComparison.requireCreatable(target, shape);
-            List<CatalogColumn> key = shape.keyColumns();
+            RowShape<?, ?> created = TargetComparison.requireCreatable(target, shape);
+            List<CatalogColumn> key = created.keyColumns();
             if (!createIfMissing) {
                 throw new CdcException(
                         Code.NOT_INSTALLED,
                         "The target has no table " + name
                                 + " that this login may see. Grant access to it, call createMissingTables(), or run: "
-                                + target.dialect().createTable(name, shape.columns(), key) + ";");
+                                + target.dialect().createTable(name, created.columns(), key) + ";");
             }
-            catalog = target.ensureTable(name, shape.columns(), key);
+            catalog = target.ensureTable(name, created.columns(), key);
         }
         return new TargetTable(target, shape, catalog);
     }
@@ -76,8 +77,8 @@ public final class TargetTable {
         for (RowShape<?, ?> shape : shapes) {
             TableName name = shape.targetName(target.defaultSchema());
             if (!existing.containsKey(name)) {
-                TargetComparison.requireCreatable(target, shape);
-                definitions.put(name, target.dialect().createTable(name, shape.columns(), shape.keyColumns()));
+                RowShape<?, ?> created = TargetComparison.requireCreatable(target, shape);
+                definitions.put(name, target.dialect().createTable(name, created.columns(), created.keyColumns()));
             }
         }
         return definitions;

@@ -2,6 +2,7 @@ package io.typedcdc.internal.dialect;
 
 import static java.util.stream.Collectors.joining;
 
+import io.typedcdc.internal.Digests;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.jdbc.Db;
@@ -50,6 +51,30 @@ public interface Dialect {
 
     /** Whether a name is short enough. */
     boolean holdsName(String name);
+
+    /** The name and the suffix. Where they are too long, a digest of the name stands for its end. */
+    default String shortened(String name, String suffix) {
+        String whole = name + suffix;
+        for (int end = name.length(); !holdsName(whole); end = name.offsetByCodePoints(end, -1)) {
+            whole = name.substring(0, end) + "_" + Digests.shortHex(name).substring(0, 8) + suffix;
+        }
+        return whole;
+    }
+
+    /** The most digits that its times have after the second. */
+    default int secondDigits() {
+        return 7;
+    }
+
+    default boolean keepsOffsets() {
+        return true;
+    }
+
+    /** The statements that turn a column of ISO 8601 text into a time and its companions, where the database needs those. */
+    default String timeFromText(
+            CatalogTable table, String column, String type, Optional<String> nanos, Optional<String> offset) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Whether every table has a column of this name, so that none can be given one. */
     default boolean isSystemColumn(String name) {

@@ -40,6 +40,7 @@ public final class Migration {
     public static final String DEFAULT_FOLDER = "typed-cdc-migration";
 
     private static final String PLAN = "plan.txt";
+    private static final String TIMES = "optional-times.sql";
     private static final String TARGET_CAVEAT =
             Entities.OWN_NAMES + " For a replica that is renamed or mapped, follow DriftCheck instead.";
 
@@ -65,6 +66,7 @@ public final class Migration {
     private final Map<Step, Set<String>> batches = new EnumMap<>(Step.class);
     private final Map<Step, List<String>> details = new EnumMap<>(Step.class);
     private final List<String> backfills = new ArrayList<>();
+    private final Map<String, String> conversions = new LinkedHashMap<>();
     private final List<String> byHand = new ArrayList<>();
     private final boolean knowsTarget;
     private boolean targetIsSqlServer;
@@ -183,6 +185,7 @@ public final class Migration {
 
     private void addTarget(TargetComparison target, List<DriftFinding> findings) {
         targetIsSqlServer = target.isSqlServer();
+        conversions.putAll(target.conversions());
         for (DriftFinding finding : findings) {
             if (finding.kind() == Kind.TARGET_TABLE_MISSING) {
                 // Creating it would turn the check green while a replica under another name stays as it is.
@@ -217,13 +220,31 @@ public final class Migration {
     public String writeTo(Path folder) {
         Arrays.stream(Step.values()).forEach(step -> TextFiles.delete(folder.resolve(step.file)));
         TextFiles.delete(folder.resolve(PLAN));
+        String offer = writeConversions(folder.resolve(TIMES));
         if (batches.isEmpty() && byHand.isEmpty()) {
-            return "Nothing to migrate.\n" + (knowsTarget ? TARGET_CAVEAT + "\n" : "");
+            return "Nothing to migrate.\n" + (knowsTarget ? TARGET_CAVEAT + "\n" : "") + offer;
         }
         batches.forEach((step, texts) -> TextFiles.write(folder.resolve(step.file), script(step, List.copyOf(texts))));
-        String plan = describe();
+        String plan = describe() + offer;
         TextFiles.write(folder.resolve(PLAN), plan);
         return plan + "\nThe scripts are in " + folder + ".\n";
+    }
+
+    private String writeConversions(Path file) {
+        TextFiles.delete(file);
+        StringBuilder offer = new StringBuilder();
+        if (!conversions.isEmpty()) {
+            TextFiles.write(
+                    file,
+                    "-- Gives time types to the columns that hold times as text, and loses nothing.\n\nBEGIN;\n\n"
+                            + String.join("\n\n", conversions.values()) + "\n\nCOMMIT;\n");
+            section(
+                    offer,
+                    "These columns hold times as text, which does not compare as times do. They keep working. To convert them, run "
+                            + file + " on the target:",
+                    List.copyOf(conversions.keySet()));
+        }
+        return offer.toString();
     }
 
     private String script(Step step, List<String> texts) {

@@ -1,5 +1,7 @@
 package io.typedcdc.internal.dialect.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
@@ -17,6 +19,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -132,14 +135,57 @@ public final class PostgresDialect extends StandardDialect {
                 : super.selected(column);
     }
 
-    /** PostgreSQL's times have six digits and no offset, so finer or offset times become ISO 8601 text. */
+    @Override
+    public int secondDigits() {
+        return SECOND_DIGITS;
+    }
+
+    @Override
+    public boolean keepsOffsets() {
+        return false;
+    }
+
+    @Override
+    public String timeFromText(
+            CatalogTable table, String column, String type, Optional<String> nanos, Optional<String> offset) {
+        String text = quote(column);
+        Map<String, String> companions = new LinkedHashMap<>();
+        nanos.ifPresent(name ->
+                companions.put(quote(name), "100 * CAST(substring(" + text + " FROM '[.][0-9]{6}([0-9])') AS int)"));
+        offset.ifPresent(name ->
+                companions.put(quote(name), "extract(epoch FROM CAST(right(" + text + ", 6) AS interval)) / 60"));
+        String alter = "ALTER TABLE " + quote(table.name());
+        // The key is read as it is by then, since another of its columns may have been converted first.
+        String key = table.uniqueKeys().stream()
+                .filter(it -> it.primary() && it.columns().contains(column) && nanos.isPresent())
+                .map(it -> "DO "
+                        + literal("BEGIN EXECUTE "
+                                + literal(alter + " DROP CONSTRAINT " + quote(it.name()) + ", ADD CONSTRAINT "
+                                        + quote(it.name()) + " ")
+                                + " || (SELECT regexp_replace(pg_get_constraintdef(oid), '[)]$', '') FROM pg_constraint WHERE contype = 'p' AND conrelid = CAST("
+                                + literal(quote(table.name())) + " AS regclass)) || "
+                                + literal(", " + quote(nanos.orElseThrow()) + ")") + "; END")
+                        + ";\n")
+                .collect(joining());
+        return companions.keySet().stream()
+                        .map(it -> " ADD " + it + " smallint NOT NULL DEFAULT 0")
+                        .collect(joining(",", alter, ";\n"))
+                + companions.entrySet().stream()
+                        .map(it -> it.getKey() + " = COALESCE(" + it.getValue() + ", 0)")
+                        .collect(joining(", ", "UPDATE " + quote(table.name()) + " SET ", ";\n"))
+                + key
+                + alter + " ALTER " + text + " TYPE " + type + " USING CAST(regexp_replace(" + text
+                + ", '(?<=[.][0-9]{6})[0-9]', '') AS " + type + ");";
+    }
+
     @Override
     protected String vendorTypeFor(SqlType source) {
-        boolean fits = source.scale() <= SECOND_DIGITS;
+        String digits = "(" + Math.min(source.scale(), SECOND_DIGITS) + ")";
         return switch (source.family()) {
             case BINARY -> "bytea";
-            case TIME -> fits ? "time(" + source.scale() + ")" : "text";
-            case DATETIME -> fits ? "timestamp(" + source.scale() + ")" : "text";
+            case TIME -> "time" + digits;
+            case DATETIME -> "timestamp" + digits;
+            case DATETIMEOFFSET -> "timestamptz" + digits;
             default -> source.size() > 0 ? "varchar(" + source.size() + ")" : "text";
         };
     }
@@ -226,7 +272,9 @@ public final class PostgresDialect extends StandardDialect {
     @Override
     public Object stored(CatalogColumn column, Object value, boolean inKey) {
         if (value instanceof OffsetDateTime time) {
-            require(time.getOffset().equals(ZoneOffset.UTC), "timestamptz would drop its offset");
+            require(
+                    time.getOffset().equals(ZoneOffset.UTC),
+                    "timestamptz would drop its offset, which truncateTimes() allows");
         }
         if (!(value instanceof String text)) {
             return value;
