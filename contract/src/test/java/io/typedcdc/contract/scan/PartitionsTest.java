@@ -8,6 +8,8 @@ import io.typedcdc.contract.engine.TestDatabase;
 import io.typedcdc.contract.sync.Tap;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +65,28 @@ class PartitionsTest extends ScanCase {
         repartition(how);
 
         assertThat(loadRest(7, rows -> {})).hasSize(100 - 49).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSplitThatIsMergedAgainAroundOneQueryIsNoticed() {
+        create("RIGHT", "2, 4", "a, b, c");
+        AtomicInteger calls = new AtomicInteger();
+        DataSource upset = Tap.of(source.dataSource(), call -> {
+            if (call.method().equals("execute")
+                    && call.sql().contains("[pad]")
+                    && call.sql().contains("$PARTITION")) {
+                switch (calls.incrementAndGet()) {
+                    case 1 -> repartition("SPLIT RANGE (1)");
+                    case 2 -> repartition("MERGE RANGE (1)");
+                    default -> {}
+                }
+            }
+        });
+
+        try (CdcSync sync = sync(7).source(upset).build()) {
+            assertThat(sync.runOnce().rowsLoaded()).isEqualTo(100);
+        }
+        assertThat(calls).hasValueGreaterThan(2);
     }
 
     @Test

@@ -64,6 +64,9 @@ final class Partitions {
     /** The one at index i ends partition i + 1. The first may be NULL. */
     private List<@Nullable String> boundaries = new ArrayList<>();
 
+    /** Shows a split that was merged again. */
+    private List<String> modified = List.of();
+
     private Slice slice;
 
     /** @param place as {@link #place()} gave it; empty to begin with the first partition */
@@ -105,15 +108,18 @@ final class Partitions {
         List<@Nullable String> before = boundaries;
         boundaries = new ArrayList<>();
         String sql = "SELECT " + BOUNDARY.sql()
-                + " FROM sys.partition_range_values v WHERE v.function_id = ? ORDER BY v.boundary_id";
-        try (Results results = db.queryOften(what, sql, functionId)) {
+                + " FROM sys.partition_range_values v WHERE v.function_id = ? ORDER BY v.boundary_id;"
+                + " SELECT f.modify_date FROM sys.partition_functions f WHERE f.function_id = ?;";
+        List<String> modifiedBefore = modified;
+        try (Results results = db.queryOften(what, sql, functionId, functionId)) {
             results.eachRow(row -> boundaries.add(
                     BOUNDARY.read(row, 1)[0] instanceof SqlVariant variant
                             ? ValueText.format(
                                     column.type().family() == SqlType.Family.VARIANT ? variant : variant.value())
                             : null));
+            modified = results.list(row -> row.getString(1));
         }
-        return !boundaries.equals(before);
+        return !boundaries.equals(before) || !modified.equals(modifiedBefore);
     }
 
     /** The conditions that limit a query on the table {@code t} to the slice. It adds their parameters. */

@@ -45,6 +45,13 @@ final class ScanQuery {
         return this;
     }
 
+    ScanQuery at(List<Object> key) {
+        for (int part = 0; part < key.size(); part++) {
+            conditions.add(name(part) + " = " + value(parameters, part, key));
+        }
+        return this;
+    }
+
     /**
      * Ends at a key, unless that is empty. A seek can end at a value of the first column only. The others filter the rows that
      * the query has counted off: as a condition on the table, they would have the server search on through all that follow.

@@ -2,12 +2,14 @@ package io.typedcdc.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.JdbcValues;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.jdbc.SelectList;
+import io.typedcdc.internal.value.RowKey;
 import io.typedcdc.internal.value.ValueText;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -93,7 +95,7 @@ public final class TableScan {
         for (int part = end.isEmpty() ? -1 : after.size() - 1; part >= 0; part--) {
             List<Object> key = key(query().after(part, after).upTo(end).skipping(skipped));
             if (!key.isEmpty()) {
-                return Optional.of(placeAt(key));
+                return isExact(key) ? Optional.of(placeAt(key)) : Optional.empty();
             }
         }
         return Optional.empty();
@@ -118,13 +120,18 @@ public final class TableScan {
 
     /** Reads the ranges after the last key, and then whole partitions, until the chunk is full or there are no more. */
     private boolean fill(List<Object> stop) {
+        int firstOfSlice = 0;
         for (int part = after.size() - 1; ; part = Math.max(part - 1, -1)) {
             List<Object> bound = stop.isEmpty() ? end : stop;
             readRows(query().after(part, after).upTo(bound).first(pageSize.room()));
             boolean ended = !bound.isEmpty() && format(bound).equals(format(lastKey()));
             if (pageSize.room() == 0 && !ended) {
                 // Rows that are added after this come as changes, so a fast writer cannot keep the scan from ending.
-                end = end.isEmpty() ? key(query().last()) : end;
+                if (end.isEmpty()) {
+                    List<Object> last = key(query().last());
+                    end = isExact(last) ? last : end;
+                }
+                endAtAnExactKey(firstOfSlice);
                 return true;
             }
             if (ended || part <= 0) {
@@ -135,10 +142,34 @@ public final class TableScan {
                     return true;
                 }
                 partitions.advance();
+                firstOfSlice = rows.size();
                 end = List.of();
                 part = -1;
             }
         }
+    }
+
+    /** Leaves the last rows to the next chunk, if need be. */
+    private void endAtAnExactKey(int firstOfSlice) {
+        while (!isExact(lastKey())) {
+            if (rows.size() - firstOfSlice <= 1) {
+                throw new CdcException(
+                        CdcException.Code.VALUE_REJECTED,
+                        source.spec().table() + " has no row with the key "
+                                + RowKey.of(
+                                                rows.get(rows.size() - 1),
+                                                source.spec().key())
+                                        .describe(source.keyColumns())
+                                + " that was just read. Unless it has been deleted, that key has bytes that are no character, and a scan cannot go on after it. Correct such keys, and run again.");
+            }
+            rows.remove(rows.size() - 1);
+        }
+    }
+
+    /** The driver gives a substitute for a character that it cannot decode, and such a key is another place in the order. */
+    private boolean isExact(List<Object> key) {
+        return format(key).stream().noneMatch(text -> text.contains("?") || text.contains("\uFFFD"))
+                || !key(query().at(key).first(1)).isEmpty();
     }
 
     private void readRows(ScanQuery query) {

@@ -7,6 +7,8 @@ import io.typedcdc.testkit.internal.types.Collations;
 import io.typedcdc.testkit.internal.types.SqlType;
 import io.typedcdc.testkit.internal.types.Values;
 import io.typedcdc.testkit.internal.types.Variant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +31,8 @@ public final class Storage {
     private int lastId = 65600;
 
     /** The boundaries are in ascending order. With {@code right}, each belongs to the partition after it. */
-    public record PartitionFunction(int id, String name, SqlType type, boolean right, List<Object> boundaries) {
+    public record PartitionFunction(
+            int id, String name, SqlType type, boolean right, List<Object> boundaries, LocalDateTime modified) {
         /** NULL lies in the first. */
         public int partitionOf(@Nullable Object value) {
             return 1
@@ -86,7 +89,8 @@ public final class Storage {
                             create.name(),
                             type,
                             create.right(),
-                            sorted(create.boundaries().stream().map(value -> evaluator.apply(value, type)), type)));
+                            sorted(create.boundaries().stream().map(value -> evaluator.apply(value, type)), type),
+                            LocalDateTime.now(ZoneOffset.UTC).withNano(0)));
         } else if (statement instanceof Ddl.SetBoundary change) {
             PartitionFunction function = function(change.function());
             setBoundary(function, evaluator.apply(change.value(), function.type()), change.present());
@@ -115,7 +119,9 @@ public final class Storage {
                         function.name(),
                         function.type(),
                         function.right(),
-                        sorted(boundaries.stream(), function.type())));
+                        sorted(boundaries.stream(), function.type()),
+                        // No two changes may have one time, however quickly they come.
+                        function.modified().plusSeconds(1)));
     }
 
     private static List<Object> sorted(Stream<Object> values, SqlType type) {
@@ -164,10 +170,10 @@ public final class Storage {
                 () -> schemes.values().stream().map(each -> View.row(each.name(), each.id(), each.functionId())));
         catalog.defineSystemView(
                 "partition_functions",
-                "name sysname, function_id int, fanout int, boundary_value_on_right bit",
+                "name sysname, function_id int, fanout int, boundary_value_on_right bit, modify_date datetime",
                 () -> functions.values().stream()
                         .map(each -> View.row(
-                                each.name(), each.id(), each.boundaries().size() + 1, each.right())));
+                                each.name(), each.id(), each.boundaries().size() + 1, each.right(), each.modified())));
         catalog.defineSystemView(
                 "partition_range_values",
                 "function_id int, boundary_id int, value sql_variant",
