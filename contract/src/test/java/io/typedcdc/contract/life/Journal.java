@@ -89,7 +89,7 @@ final class Journal {
     }
 
     /** @param current the tables whose handlers have had all that the source has */
-    void check(List<Integer> current, boolean loaded, String handlers) {
+    void check(List<Integer> current, boolean loaded, List<Character> handlers) {
         List<Line> all = target.query("SELECT handler, what, again FROM journal ORDER BY n").stream()
                 .map(row -> new Line(
                         ((String) row.get(0)).charAt(0),
@@ -97,7 +97,7 @@ final class Journal {
                         row.get(2).equals(1L)))
                 .toList();
         assertThat(all).as("lines that a handler rolled back").noneMatch(line -> line.handler() == 'x');
-        for (char handler : handlers.toCharArray()) {
+        for (char handler : handlers) {
             for (int table = 0; table < SourceWorld.TABLES; table++) {
                 int number = table;
                 List<Line> own = all.stream()

@@ -426,7 +426,7 @@ final class Life implements AutoCloseable {
         Instance instance = converge(instances.get(0));
         target.endRequests();
         check(converge(instance));
-        journal.check(last.handled(), loads, hasTransactionHandler ? "ct" : "c");
+        journal.check(last.handled(), loads, hasTransactionHandler ? List.of('c', 't') : List.of('c'));
         if (rival != null) {
             checkRivalsRows();
         }
