@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One instance of a sync. A run is a series of steps: it looks at the checkpoint and the source, gives each destination a
- * state, and does a {@link Round}, until nothing is left to load or to apply. One thread at a time may use it.
+ * state, and does a {@link Cycle}, until nothing is left to load or to apply. One thread at a time may use it.
  */
 public final class Engine {
     private static final int POLL_ATTEMPTS = 3;
@@ -38,7 +38,7 @@ public final class Engine {
     private Checkpoint checkpoint = Checkpoint.none(List.of());
     private @Nullable Plan plan;
     private Map<Destination, String> ids = Map.of();
-    private @Nullable Round round;
+    private @Nullable Cycle cycle;
 
     /** Whether the plan was made before this run. */
     private boolean planIsOlder;
@@ -80,7 +80,7 @@ public final class Engine {
     public Optional<SyncResult.Outcome> step(Lease lease) {
         return disconnectOnFailure(() -> {
             Optional<SyncResult.Outcome> outcome =
-                    round != null ? unlessStale(() -> work(requireNonNull(round), lease)) : look(lease);
+                    cycle != null ? unlessStale(() -> work(requireNonNull(cycle), lease)) : look(lease);
             takesRequests |= outcome.isPresent();
             planIsOlder |= outcome.isPresent();
             return outcome;
@@ -104,7 +104,7 @@ public final class Engine {
 
     /** Gives the connections back, and forgets all that was read through them. */
     public void disconnect() {
-        round = null;
+        cycle = null;
         loads.swaps().cancel();
         loads.end();
         plan = null;
@@ -200,8 +200,8 @@ public final class Engine {
         if (loading && loads.areUnderWay()) {
             progress.report();
         }
-        round = new Round(parts, loads, destinations, ids, poll, began);
-        return work(round, lease);
+        cycle = new Cycle(parts, loads, destinations, ids, poll, began);
+        return work(cycle, lease);
     }
 
     private void read(Lease lease) {
@@ -294,7 +294,7 @@ public final class Engine {
         return changed;
     }
 
-    private Optional<SyncResult.Outcome> work(Round current, Lease lease) {
+    private Optional<SyncResult.Outcome> work(Cycle current, Lease lease) {
         Task task = current.task(checkpoint);
         if (task != null) {
             Tally tally = new Tally(progress, clock);
@@ -304,7 +304,7 @@ public final class Engine {
         if (current.task(checkpoint) != null) {
             return Optional.empty();
         }
-        round = null;
+        cycle = null;
         return current.outcome(checkpoint).flatMap(outcome -> {
             if (outcome != SyncResult.Outcome.LOAD_SETTLING
                     && ownRequests.open().isEmpty()) {

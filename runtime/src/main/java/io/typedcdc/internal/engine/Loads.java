@@ -4,7 +4,7 @@ import io.typedcdc.internal.source.Poll;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The work on loads that goes on from one round to the next. */
+/** The work on loads that goes on from one cycle to the next. */
 final class Loads {
     private final Parts parts;
     private final Swaps swaps;

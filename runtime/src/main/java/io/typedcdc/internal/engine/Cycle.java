@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The work between two polls. Those that are behind get some time to reach the others, those that are level get all that the
  * poll found, and then the loads get some time. So no destination waits long for another.
  */
-final class Round {
+final class Cycle {
     /** How long a started sync keeps those that are level waiting, for each of the other two. */
     private static final Duration SLICE = Duration.ofMillis(250);
 
@@ -50,7 +50,7 @@ final class Round {
     private boolean loadedHere;
 
     /** @param began when the poll did */
-    Round(Parts parts, Loads loads, Destinations destinations, Map<Destination, String> ids, Poll poll, long began) {
+    Cycle(Parts parts, Loads loads, Destinations destinations, Map<Destination, String> ids, Poll poll, long began) {
         this.parts = parts;
         this.loads = loads;
         this.destinations = destinations;
@@ -61,7 +61,7 @@ final class Round {
                 List.of(LONGEST_LAG_OF_A_LOAD, parts.progress().retention().dividedBy(4)));
     }
 
-    /** What is to be done next; null if the round is over. */
+    /** What is to be done next; null if the cycle is over. */
     @Nullable
     Task task(Checkpoint at) {
         while (stage != Stage.OVER && (task == null || task.isDone())) {
@@ -76,7 +76,7 @@ final class Round {
         return task;
     }
 
-    /** How the run ends; empty if it needs another round. */
+    /** How the run ends; empty if it needs another cycle. */
     Optional<SyncResult.Outcome> outcome(Checkpoint at) {
         if (loadedHere || !lanes(at).behind().isEmpty()) {
             return Optional.empty();
