@@ -136,16 +136,20 @@ final class Cycle {
             return null;
         }
         parts.progress().entered(SyncStatus.Phase.LOADING);
-        Duration overhead = parts.clock().since(began);
-        Duration worthIt = overhead.multipliedBy(WORTH_A_POLL);
-        Duration slice =
-                loads.isStarted() && worthIt.compareTo(SLICE) > 0 ? Collections.max(List.of(SLICE, overhead)) : worthIt;
+        Duration slice = sliceOfALoad(parts.clock().since(began));
         long from = parts.clock().now();
         Load load = loads.goingOn(ids, at, poll);
         return load.slice(
                 readAt -> hasPassed(load.destinations() < ids.size() ? slice : LONG_SLICE, from)
                         || readAt.isAfter(poll.now().plus(lagOfALoad)),
                 (id, rows) -> loads.swaps().loaded(id, loads.isStarted() ? rows : 0));
+    }
+
+    /** @param overhead what this cycle has taken so far. Where that is long, so is the slice, or the load would starve */
+    private Duration sliceOfALoad(Duration overhead) {
+        Duration worthIt = overhead.multipliedBy(WORTH_A_POLL);
+        Duration longest = overhead.compareTo(SLICE) > 0 ? SLICE.multipliedBy(2) : SLICE;
+        return loads.isStarted() ? Collections.min(List.of(worthIt, longest)) : worthIt;
     }
 
     private Lanes lanes(Checkpoint at) {
