@@ -6,6 +6,7 @@ module io.typedcdc.testkit {
     // The jar has its own copy of H2, which needs these two.
     requires java.management;
     requires java.naming;
+    requires java.sql.rowset;
     requires static com.h2database;
     requires static org.jspecify;
     requires static org.junit.jupiter.api;

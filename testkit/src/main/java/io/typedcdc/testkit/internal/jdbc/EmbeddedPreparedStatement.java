@@ -2,13 +2,20 @@ package io.typedcdc.testkit.internal.jdbc;
 
 import io.typedcdc.testkit.internal.engine.Datum;
 import io.typedcdc.testkit.internal.syntax.Lexer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -130,5 +137,20 @@ final class EmbeddedPreparedStatement extends EmbeddedStatement {
 
     public void setTimestamp(int index, @Nullable Timestamp value) throws SQLException {
         setObject(index, value, Types.TIMESTAMP);
+    }
+
+    public void setTimestamp(int index, @Nullable Timestamp value, Calendar calendar) throws SQLException {
+        ZoneId zone = calendar.getTimeZone().toZoneId();
+        setObject(index, value == null ? null : LocalDateTime.ofInstant(value.toInstant(), zone), Types.TIMESTAMP);
+    }
+
+    public void setCharacterStream(int index, Reader text, long length) throws SQLException, IOException {
+        StringWriter all = new StringWriter();
+        text.transferTo(all);
+        setString(index, all.toString().substring(0, Math.toIntExact(length)));
+    }
+
+    public void setBinaryStream(int index, InputStream bytes, long length) throws SQLException, IOException {
+        setBytes(index, bytes.readNBytes(Math.toIntExact(length)));
     }
 }

@@ -3,18 +3,29 @@ package io.typedcdc.testkit.internal.jdbc;
 import io.typedcdc.testkit.internal.catalog.Column;
 import io.typedcdc.testkit.internal.catalog.Rows;
 import io.typedcdc.testkit.internal.types.Collations;
+import io.typedcdc.testkit.internal.types.Kind;
 import io.typedcdc.testkit.internal.types.SqlType;
 import java.math.BigDecimal;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import javax.sql.rowset.serial.SerialBlob;
+import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of {@link ResultSet} that are implemented. It holds all of its rows, and no lock. */
@@ -124,11 +135,51 @@ final class EmbeddedResultSet implements Facade.Target {
     }
 
     public java.sql.@Nullable Time getTime(int index) throws SQLException {
-        return getObject(index, java.sql.Time.class);
+        return getTime(index, new GregorianCalendar());
     }
 
     public @Nullable Timestamp getTimestamp(int index) throws SQLException {
         return getObject(index, Timestamp.class);
+    }
+
+    /** The calendar gives the zone of a value that has no offset. */
+    public @Nullable Timestamp getTimestamp(int index, Calendar calendar) throws SQLException {
+        if (ColumnMetaData.at(columns, index).type().kind() == Kind.DATETIMEOFFSET) {
+            return getTimestamp(index);
+        }
+        LocalDateTime time = getObject(index, LocalDateTime.class);
+        return time == null ? null : Timestamp.from(inZone(time, calendar));
+    }
+
+    public java.sql.@Nullable Time getTime(int index, Calendar calendar) throws SQLException {
+        LocalTime time = getObject(index, LocalTime.class);
+        return time == null
+                ? null
+                : new java.sql.Time(
+                        inZone(time.atDate(LocalDate.EPOCH), calendar).toEpochMilli());
+    }
+
+    private static Instant inZone(LocalDateTime time, Calendar calendar) {
+        Calendar own = (Calendar) calendar.clone();
+        own.clear();
+        own.set(
+                time.getYear(),
+                time.getMonthValue() - 1,
+                time.getDayOfMonth(),
+                time.getHour(),
+                time.getMinute(),
+                time.getSecond());
+        return own.toInstant().plusNanos(time.getNano());
+    }
+
+    public @Nullable Blob getBlob(int index) throws SQLException {
+        byte[] bytes = getBytes(index);
+        return bytes == null ? null : new SerialBlob(bytes);
+    }
+
+    public @Nullable Clob getClob(int index) throws SQLException {
+        String text = getString(index);
+        return text == null ? null : new SerialClob(text.toCharArray());
     }
 
     public ResultSetMetaData getMetaData() {
