@@ -31,6 +31,7 @@
     <module>integrations/spring-boot-starter</module>
     <module>sample</module>
     <module>contract</module>
+    <module>hibernate</module>
   </modules>
 
   <properties>

@@ -120,6 +120,19 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+        <executions>
+          <execution>
+            <!-- The Hibernate tests and the benchmarks use this module's databases and its Babelfish fixture. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Maven resolves it for them even with -Dmaven.test.skip. -->
+              <skip>false</skip>
+              <skipIfEmpty>false</skipIfEmpty>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
@@ -192,24 +205,6 @@
                 <cliJar>${project.basedir}/../tools/cli/target/typed-cdc.jar</cliJar>
               </systemPropertyVariables>
             </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <!-- The benchmarks use this module's databases and its Babelfish fixture. -->
-      <id>benchmarks</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>test-jar</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

@@ -3,6 +3,7 @@
 @SuppressWarnings({"requires-automatic", "module"})
 module io.typedcdc {
     requires transitive java.sql;
+    requires java.sql.rowset;
     requires static org.jspecify;
     requires com.microsoft.sqlserver.jdbc;
     requires org.slf4j;

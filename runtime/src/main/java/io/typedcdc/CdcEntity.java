@@ -22,6 +22,27 @@ public @interface CdcEntity {
     /** The table's schema, unquoted. Defaults to JPA's {@code @Table}, and then to {@code dbo}. */
     String schema() default "";
 
-    /** Turns Java names into table and column names. Names that are spelled out are used as they are. */
+    /**
+     * Turns Java names into table and column names. Names that are spelled out in typed-cdc's annotations are used as they
+     * are. The compiler option {@code -Atypedcdc.naming} changes the default.
+     */
     CdcNaming naming() default CdcNaming.AS_IS;
+
+    /**
+     * For a JPA entity, the application's {@code hibernate.jdbc.time_zone}, such as {@code UTC}. Defaults to the compiler
+     * option {@code -Atypedcdc.timeZone}, and then to {@code JVM}, which stands for the JVM's zone.
+     */
+    String timeZone() default "";
+
+    /**
+     * For a JPA entity, the zone of an {@code Instant} whose column has no offset. Defaults to the compiler option
+     * {@code -Atypedcdc.instantZone}, and then to {@code UTC}, which Hibernate takes whatever its time zone.
+     */
+    String instantZone() default "";
+
+    /**
+     * For the root of a JPA hierarchy, the classes that its rows can be. Defaults to its subclasses in the same package or
+     * compilation. Name only the root itself to read every row as the root.
+     */
+    Class<?>[] subclasses() default {};
 }

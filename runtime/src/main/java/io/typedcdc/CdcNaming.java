@@ -9,5 +9,10 @@ public enum CdcNaming {
     /** {@code ORDER_ID} */
     UPPER_SNAKE_CASE,
     /** {@code OrderId} */
-    PASCAL_CASE
+    PASCAL_CASE,
+    /**
+     * Spring Boot's default for JPA: {@code order_id}, but {@code partnerid} for {@code partnerID}. It converts the names in
+     * JPA's annotations too, and follows the version of Hibernate that the entity is compiled with.
+     */
+    SPRING_BOOT
 }

@@ -58,6 +58,9 @@ class PackagesTest {
                 .that()
                 .resideInAnyPackage(
                         "..internal.model", "..internal.catalog", "..internal.value", "..internal.script", "..spi")
+                // The compiler only names it.
+                .and()
+                .haveNameNotMatching(".*\\.JpaCodecs.*")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.sql", "javax.sql", "..internal.jdbc")

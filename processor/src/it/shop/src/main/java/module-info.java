@@ -1,7 +1,7 @@
 module com.example.shop {
     requires transitive io.typedcdc;
     requires static transitive org.jspecify;
-    requires static jakarta.persistence;
+    requires jakarta.persistence;
     requires static lombok;
     requires static java.compiler; // for AutoValue
     requires static auto.value.annotations;

@@ -13,6 +13,7 @@ import io.typedcdc.processor.read.Compilation;
 import io.typedcdc.processor.read.EntityReader;
 import io.typedcdc.processor.read.Mistake;
 import io.typedcdc.processor.read.Problem;
+import io.typedcdc.processor.read.Settings;
 import io.typedcdc.processor.read.Site;
 import io.typedcdc.processor.read.Unresolved;
 import io.typedcdc.processor.write.JavaWriter;
@@ -62,7 +63,8 @@ public final class EntityProcessor extends AbstractProcessor {
             "Override",
             "Short",
             "String",
-            "SuppressWarnings");
+            "SuppressWarnings",
+            "Void");
 
     private final Claims claims = new Claims();
     private final Set<TypeHandle> deferred = new LinkedHashSet<>();
@@ -86,6 +88,11 @@ public final class EntityProcessor extends AbstractProcessor {
                         CdcIgnore.class)
                 .map(Class::getName)
                 .collect(Collectors.toSet());
+    }
+
+    @Override
+    public Set<String> getSupportedOptions() {
+        return Settings.OPTIONS;
     }
 
     @Override

@@ -9,12 +9,14 @@ import io.typedcdc.processor.read.Declaration;
 import io.typedcdc.processor.read.EntityReader;
 import io.typedcdc.processor.read.Mistake;
 import io.typedcdc.processor.read.Problem;
+import io.typedcdc.processor.read.Settings;
 import io.typedcdc.processor.read.Unresolved;
 import io.typedcdc.processor.write.ScriptFiles;
 import io.typedcdc.spi.GeneratedFor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +46,8 @@ public final class ModuleProcessor extends AbstractProcessor {
     private final Map<TypeHandle, Set<Integer>> entities =
             new TreeMap<>(Comparator.comparing(TypeHandle::name).thenComparing(TypeHandle::module));
 
+    private final Set<TypeHandle> found = new HashSet<>();
+
     @Override
     public SourceVersion getSupportedSourceVersion() {
         return SourceVersion.latestSupported();
@@ -56,7 +60,9 @@ public final class ModuleProcessor extends AbstractProcessor {
 
     @Override
     public Set<String> getSupportedOptions() {
-        return Set.of(NAME_OPTION, Snapshot.FILE_OPTION, Snapshot.EXCLUDE_OPTION);
+        Set<String> options = new HashSet<>(Settings.OPTIONS);
+        options.addAll(Set.of(NAME_OPTION, Snapshot.FILE_OPTION, Snapshot.EXCLUDE_OPTION));
+        return options;
     }
 
     @Override
@@ -67,6 +73,12 @@ public final class ModuleProcessor extends AbstractProcessor {
                     .ifPresent(entity -> entities.put(
                             TypeHandle.of(processingEnv.getElementUtils(), entity),
                             EntityReader.requiredColumnsOf(generated)));
+            try {
+                EntityReader.typesFoundFor(generated)
+                        .forEach(type -> found.add(TypeHandle.of(processingEnv.getElementUtils(), type)));
+            } catch (Unresolved e) {
+                // A stale generated class has outlived one of them, and its entity is read without them.
+            }
         }
         if (round.processingOver() && !round.errorRaised() && !entities.isEmpty()) {
             finish();
@@ -76,6 +88,7 @@ public final class ModuleProcessor extends AbstractProcessor {
 
     private void finish() {
         Compilation compilation = new Compilation(processingEnv);
+        found.forEach(type -> compilation.noteType(type.find(processingEnv.getElementUtils())));
         Claims claims = new Claims();
         List<Problem> problems = new ArrayList<>();
         List<Declaration> declarations = new ArrayList<>();

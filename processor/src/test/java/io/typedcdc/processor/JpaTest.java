@@ -178,36 +178,28 @@ class JpaTest {
 
     @Test
     void whatCannotBeHonouredIsNamed() {
-        Build.assertErrors(
-                CUSTOMER,
-                "package org.hibernate.annotations; public @interface Formula {}",
-                "enum Coded { A; @EnumeratedValue final int code = 1; }",
-                "@Embeddable class Address { String city; }",
-                """
-                @Converter(autoApply = true) class Months implements AttributeConverter<Month, Integer> {
-                    public Integer convertToDatabaseColumn(Month value) { return value.getValue(); }
-                    public Month convertToEntityAttribute(Integer value) { return Month.of(value); }
-                }
-                """,
-                """
+        Build.assertErrors(CUSTOMER, "@Entity class Customer2 { @Id int id; }", """
                 @CdcEntity @Entity
-                class Vip extends Customer2 {} // CdcUnsupportedJpa: SINGLE_TABLE inheritance
-                """,
-                "@Entity class Customer2 { @Id int id; }",
-                """
+                class Vip extends Customer2 {} // CdcUnsupportedJpa: Put @CdcEntity on Customer2
+                """, """
                 @CdcEntity @Entity class A {
                     @Id long id;
-                    @Column(table = "extra") String far; // CdcUnsupportedJpa: secondary table extra
-                    @org.hibernate.annotations.Formula int twice; // CdcUnsupportedJpa: computes its value
-                    Month month; // CdcUnsupportedJpa: @Convert(converter = p.Months.class)
-                    Coded coded; // CdcUnsupportedJpa: @EnumeratedValue
                     @Enumerated(EnumType.STRING) @Column(columnDefinition = "int") DayOfWeek day; // CdcTypeMismatch: disagree
                     @ManyToOne @JoinColumn(referencedColumnName = "cust_nr") Customer c; // CdcUnsupportedJpa: Did you mean 'cust_no'?
-                    @MapsId @OneToOne Customer owner; // CdcUnsupportedJpa: @MapsId
-                    @AttributeOverride(name = "ctiy", column = @Column(name = "c")) Address a; // CdcUnsupportedJpa: Did you mean 'city'?
-                    @Temporal(TemporalType.DATE) java.util.Date born; // CdcUnsupportedType: time zone
-                    @Column String getLabel() { return ""; } // CdcUnsupportedJpa: without a field
+                    @Column(name = "id") long again; // CdcDuplicateColumn: A.id maps column id already
+                    BitSet bits; // CdcUnsupportedType: converter
                 }
+                """, """
+                @CdcEntity @Entity class B {
+                    @Id int getId() { return 0; } // CdcUnsupportedJpa: Add setId
+                    String name;
+                    String getName() { return name; }
+                    void setName(String name) { this.name = name; }
+                }
+                """, """
+                @CdcEntity(timeZone = "Mars") @Entity class C { @Id int id; } // CdcSetting: not a time zone
+                """, """
+                @CdcEntity(timeZone = "UTC") record D(int id) {} // CdcMisplacedAnnotation: not a JPA entity
                 """);
     }
 }

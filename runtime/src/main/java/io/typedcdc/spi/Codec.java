@@ -22,20 +22,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between members of type {@code T} and raw values. The processor has checked that the two types fit. */
 public final class Codec<T> {
-    public static final Codec<Boolean> BOOLEAN = raw(Boolean.class);
+    /** How many decimal digits always survive in a float and in a double. */
+    private static final int FLOAT_DIGITS = 6;
+
+    private static final int DOUBLE_DIGITS = 15;
+
     public static final Codec<Long> LONG = of(
-            raw -> raw instanceof BigDecimal decimal ? decimal.longValueExact() : (Long) raw,
-            (value, family) -> family == Family.DECIMAL ? BigDecimal.valueOf(value) : (Object) value);
+            raw -> raw instanceof Long integer ? integer : decimal(raw).longValueExact(),
+            (value, family) -> family == Family.INTEGER ? value : number(BigDecimal.valueOf(value), family));
+    public static final Codec<Boolean> BOOLEAN = of(
+            raw -> raw instanceof Boolean bit ? bit : toBit(decimal(raw)),
+            (value, family) -> family == Family.BIT ? value : number(decimal(value), family));
     public static final Codec<Integer> INT = LONG.map(Math::toIntExact, Integer::longValue);
-    public static final Codec<Short> SHORT = LONG.map(Codec::toShort, Short::longValue);
-    public static final Codec<BigDecimal> BIG_DECIMAL = of(
-            raw -> raw instanceof Long integer ? BigDecimal.valueOf(integer) : (BigDecimal) raw,
-            (value, family) -> family == Family.INTEGER ? (Object) value.longValueExact() : value);
+    public static final Codec<Short> SHORT =
+            LONG.map(value -> (short) within(value, value.shortValue()), Short::longValue);
+    public static final Codec<Byte> BYTE = LONG.map(value -> (byte) within(value, value.byteValue()), Byte::longValue);
+    public static final Codec<BigDecimal> BIG_DECIMAL = of(Codec::decimal, Codec::number);
     public static final Codec<BigInteger> BIG_INTEGER = BIG_DECIMAL.map(BigDecimal::toBigIntegerExact, BigDecimal::new);
-    public static final Codec<Float> FLOAT = raw(Float.class);
-    public static final Codec<Double> DOUBLE = of(
-            raw -> ((Number) raw).doubleValue(),
-            (value, family) -> family == Family.REAL ? (Object) value.floatValue() : (Object) value);
+    public static final Codec<Float> FLOAT =
+            of(raw -> same(((Number) raw).floatValue(), raw, FLOAT_DIGITS), Codec::number);
+    public static final Codec<Double> DOUBLE =
+            of(raw -> same(((Number) raw).doubleValue(), raw, DOUBLE_DIGITS), Codec::number);
 
     /** A uniqueidentifier reads in upper case, as SQL Server prints it. */
     public static final Codec<String> STRING = of(
@@ -44,16 +51,25 @@ public final class Codec<T> {
 
     public static final Codec<Character> CHAR = STRING.map(Codec::toChar, String::valueOf);
     public static final Codec<byte[]> BYTES = raw(byte[].class);
-    public static final Codec<UUID> GUID = raw(UUID.class);
-    public static final Codec<LocalDate> LOCAL_DATE = raw(LocalDate.class);
+    public static final Codec<UUID> GUID = of(
+            raw -> raw instanceof String text ? UUID.fromString(text.strip()) : (UUID) raw,
+            (value, family) -> family == Family.TEXT ? value.toString() : value);
+    public static final Codec<LocalDate> LOCAL_DATE = of(
+            raw -> raw instanceof LocalDateTime time ? toDate(time) : (LocalDate) raw,
+            (value, family) -> family == Family.DATETIME ? value.atStartOfDay() : value);
     public static final Codec<LocalTime> LOCAL_TIME = raw(LocalTime.class);
-    public static final Codec<LocalDateTime> LOCAL_DATE_TIME = raw(LocalDateTime.class);
+    public static final Codec<LocalDateTime> LOCAL_DATE_TIME = of(
+            raw -> raw instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) raw,
+            (value, family) -> family == Family.DATE ? toDate(value) : value);
     public static final Codec<OffsetDateTime> OFFSET_DATE_TIME = raw(OffsetDateTime.class);
     public static final Codec<ZonedDateTime> ZONED_DATE_TIME =
             OFFSET_DATE_TIME.map(OffsetDateTime::toZonedDateTime, ZonedDateTime::toOffsetDateTime);
     public static final Codec<Instant> INSTANT =
             OFFSET_DATE_TIME.map(OffsetDateTime::toInstant, instant -> instant.atOffset(ZoneOffset.UTC));
     public static final Codec<SqlVariant> SQL_VARIANT = raw(SqlVariant.class);
+
+    /** The stored value, for a column that no member holds. */
+    public static final Codec<Object> STORED = raw(Object.class);
 
     private final Function<@Nullable Object, @Nullable T> decoder;
     private final BiFunction<@Nullable T, Family, @Nullable Object> encoder;
@@ -80,6 +96,23 @@ public final class Codec<T> {
                     return constant;
                 },
                 Enum::name);
+    }
+
+    /** Constants stored as the value of one of their fields. */
+    public <M extends Enum<M>> Codec<M> byValue(M[] constants, Function<M, T> valueOf) {
+        Map<T, M> valued = new HashMap<>();
+        for (M constant : constants) {
+            valued.put(valueOf.apply(constant), constant);
+        }
+        return map(
+                value -> {
+                    M constant = valued.get(value instanceof String text ? text.stripTrailing() : value);
+                    if (constant == null) {
+                        throw new Misfit("it is not the value of a constant");
+                    }
+                    return constant;
+                },
+                valueOf);
     }
 
     /** Constants stored as their position, from 0. */
@@ -119,7 +152,13 @@ public final class Codec<T> {
         return encoder.apply(value, family);
     }
 
-    private <M> Codec<M> map(Function<T, M> toMember, Function<M, T> toColumn) {
+    /** For a member of the subtype that this codec gives. */
+    public <M extends T> Codec<M> as(Class<M> subtype) {
+        return map(subtype::cast, member -> member);
+    }
+
+    /** For a type that is made from this one. The functions never see null. */
+    public <M> Codec<M> map(Function<T, M> toMember, Function<M, T> toColumn) {
         return new Codec<>(
                 raw -> {
                     T value = decode(raw);
@@ -132,17 +171,65 @@ public final class Codec<T> {
         return of(type::cast, (value, family) -> value);
     }
 
-    private static <T> Codec<T> of(Function<Object, T> decoder, BiFunction<T, Family, Object> encoder) {
+    static <T> Codec<T> of(Function<Object, T> decoder, BiFunction<T, Family, Object> encoder) {
         return new Codec<>(
                 raw -> raw == null ? null : decoder.apply(raw),
                 (value, family) -> value == null ? null : encoder.apply(value, family));
     }
 
-    private static short toShort(long value) {
-        if (value != (short) value) {
+    private static BigDecimal decimal(Object raw) {
+        if (raw instanceof BigDecimal decimal) {
+            return decimal;
+        }
+        if (raw instanceof Boolean bit) {
+            return bit ? BigDecimal.ONE : BigDecimal.ZERO;
+        }
+        return raw instanceof Long integer ? BigDecimal.valueOf(integer) : new BigDecimal(raw.toString());
+    }
+
+    /** The raw value for a number. */
+    private static Object number(Number value, Family family) {
+        return switch (family) {
+            case BIT -> toBit(decimal(value));
+            case INTEGER -> decimal(value).longValueExact();
+            case REAL -> value.floatValue();
+            case FLOAT -> value.doubleValue();
+            default -> decimal(value);
+        };
+    }
+
+    /** A floating-point number, if it is the stored one or prints as that. */
+    private static <N extends Number> N same(N value, Object raw, int safeDigits) {
+        boolean same = raw instanceof Float
+                || (raw instanceof Double stored && Double.compare(stored, value.doubleValue()) == 0)
+                || (!Double.isInfinite(value.doubleValue()) && decimal(value).compareTo(decimal(raw)) == 0)
+                || (!(raw instanceof Double)
+                        && decimal(raw).stripTrailingZeros().precision() <= safeDigits);
+        if (!same) {
+            throw new Misfit("it has more digits than the member's type");
+        }
+        return value;
+    }
+
+    private static boolean toBit(BigDecimal value) {
+        if (value.signum() != 0 && value.compareTo(BigDecimal.ONE) != 0) {
+            throw new Misfit("it is neither 0 nor 1");
+        }
+        return value.signum() != 0;
+    }
+
+    private static long within(long value, long narrowed) {
+        if (value != narrowed) {
             throw new Misfit("it is out of range");
         }
-        return (short) value;
+        return value;
+    }
+
+    static LocalDate toDate(LocalDateTime time) {
+        if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+            throw new Misfit("it has a time of day");
+        }
+        return time.toLocalDate();
     }
 
     private static char toChar(String text) {

@@ -16,4 +16,7 @@ public @interface GeneratedFor {
      * them out again, as the entity's class file lacks the names of its constructor's parameters.
      */
     int[] required() default {};
+
+    /** The subclasses and the {@code autoApply} converters that the entity was read with, which it does not name itself. */
+    Class<?>[] found() default {};
 }

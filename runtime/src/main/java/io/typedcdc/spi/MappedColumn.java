@@ -17,9 +17,20 @@ public final class MappedColumn<E, T> implements TableColumn<E, T> {
     private final SqlType type;
     private final String member;
     private final Codec<T> codec;
+    private final String alternatives;
 
     /** @param index the position among the entity's columns, from 0 */
     public MappedColumn(int index, String name, String sqlType, String member, Codec<T> codec) {
+        this(index, name, sqlType, member, codec, "");
+    }
+
+    /**
+     * A column of a JPA entity, which may have another type than its member suggests.
+     *
+     * @param alternatives the families of types that the member reads too, such as {@code bit, decimal}
+     */
+    public MappedColumn(int index, String name, String sqlType, String member, Codec<T> codec, String alternatives) {
+        this.alternatives = alternatives;
         this.index = index;
         this.name = name;
         this.type = SqlType.parse(sqlType);
@@ -56,7 +67,7 @@ public final class MappedColumn<E, T> implements TableColumn<E, T> {
     }
 
     ColumnSpec spec(boolean updateFlag, boolean required) {
-        return new ColumnSpec(name, member, type, updateFlag, required);
+        return new ColumnSpec(name, member, type, updateFlag, required, ColumnSpec.parseAlternatives(alternatives));
     }
 
     @Nullable
@@ -82,6 +93,20 @@ public final class MappedColumn<E, T> implements TableColumn<E, T> {
                 Code.VALUE_REJECTED,
                 "There is a NULL in " + describe(table) + ", but " + describeMember(table)
                         + " cannot be null. Give the member a nullable type, or remove the NULLs from the table.");
+    }
+
+    CdcException unknownClass(TableSpec table) {
+        return new CdcException(
+                Code.VALUE_REJECTED,
+                "A row's discriminator in " + describe(table) + " stands for no class that " + table.entity()
+                        + " was compiled with. Add the class to @CdcEntity(subclasses = ...), or correct the row.");
+    }
+
+    CdcException unset(TableSpec table) {
+        return new CdcException(
+                Code.INVALID_ARGUMENT,
+                describeMember(table) + " is left unset, so the object cannot be written to " + describe(table)
+                        + ". Replicate the table with CdcSync, which copies the stored value, or mark the member @CdcIgnore.");
     }
 
     private String describe(TableSpec table) {

@@ -1,5 +1,6 @@
 package io.typedcdc.spi;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.TableColumn;
 import io.typedcdc.internal.model.TableSpec;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,10 @@ public final class Row<E> {
         return value;
     }
 
+    public boolean isNull(TableColumn<E, ?> column) {
+        return allNull(column, column);
+    }
+
     /** Whether all columns from {@code first} to {@code last} are NULL, which stands for a null embedded object. */
     public boolean allNull(TableColumn<E, ?> first, TableColumn<E, ?> last) {
         int end = MappedColumn.of(last).index();
@@ -37,6 +42,30 @@ public final class Row<E> {
             }
         }
         return true;
+    }
+
+    /** A discriminator as JPA spells it: without padding, and "null" for NULL. */
+    public String discriminator(TableColumn<E, ?> column) {
+        return String.valueOf(get(column)).strip();
+    }
+
+    /** What to throw if no class has the row's discriminator. */
+    public CdcException unknownClass(TableColumn<E, ?> discriminator) {
+        return MappedColumn.of(discriminator).unknownClass(table);
+    }
+
+    /** What to throw for the abstract class of a table that has no discriminator. */
+    public CdcException abstractClass() {
+        return new CdcException(
+                CdcException.Code.INVALID_ARGUMENT,
+                table.entity() + " is abstract, and a row of " + table.table()
+                        + " does not tell its subclass. Replicate it"
+                        + " without a filter, a mapping or a handler, or describe the table with a record.");
+    }
+
+    /** What to throw instead of writing NULL to a column whose value no member holds. */
+    public CdcException unset(TableColumn<E, ?> column) {
+        return MappedColumn.of(column).unset(table);
     }
 
     public <T> void set(TableColumn<E, T> column, @Nullable T value) {

@@ -66,11 +66,18 @@ public final class EntitiesFile {
                 "columns",
                         spec.columns().stream()
                                 .map(column -> object(
-                                        "name", column.name(),
-                                        "member", column.member(),
-                                        "type", column.type().toString(),
-                                        "updateFlag", column.updateFlag(),
-                                        "required", column.required()))
+                                        "name",
+                                        column.name(),
+                                        "member",
+                                        column.member(),
+                                        "type",
+                                        column.type().toString(),
+                                        "updateFlag",
+                                        column.updateFlag(),
+                                        "required",
+                                        column.required(),
+                                        "alternatives",
+                                        column.alternatives().isEmpty() ? null : column.alternativesText()))
                                 .toList(),
                 "key",
                         spec.key().stream()
@@ -99,7 +106,8 @@ public final class EntitiesFile {
                         column.text("member"),
                         column.type("type"),
                         column.bool("updateFlag"),
-                        column.bool("required")));
+                        column.bool("required"),
+                        ColumnSpec.parseAlternatives(column.has("alternatives") ? column.text("alternatives") : "")));
         List<String> names = columns.stream().map(ColumnSpec::name).toList();
         return new TableSpec(
                 json.text("entity"),

@@ -59,11 +59,27 @@ final class Accessors {
                 }
             }
         }
-        return context.isAccessible(field.element()) ? Optional.of(field.name()) : Optional.empty();
+        return ownName(field);
+    }
+
+    /** The field's name, if generated code can use it. */
+    Optional<String> ownName(Field field) {
+        context.use(field.element());
+        return field.element().getKind() == ElementKind.FIELD && context.isAccessible(field.element())
+                ? Optional.of(field.name())
+                : Optional.empty();
+    }
+
+    /** Sets the field itself, whatever methods it has. */
+    Optional<FoundSetter> assignment(Field field) {
+        return ownName(field)
+                .filter(name -> !field.element().getModifiers().contains(Modifier.FINAL))
+                .map(name -> new FoundSetter(new Setter(name, Setter.Kind.FIELD, null), false));
     }
 
     Optional<FoundSetter> setter(Field field) {
-        if (isRecord || field.element().getModifiers().contains(Modifier.FINAL)) {
+        if (isRecord
+                || (field.pair().isEmpty() && field.element().getModifiers().contains(Modifier.FINAL))) {
             return Optional.empty();
         }
         List<String> names = new ArrayList<>();
@@ -77,13 +93,11 @@ final class Accessors {
                     context.use(method);
                     boolean primitive = parameter.getKind().isPrimitive();
                     TypeName cast = primitive && overloads.size() > 1 ? TypeName.get(parameter) : null;
-                    return Optional.of(new FoundSetter(new Setter(name, false, cast), primitive));
+                    return Optional.of(new FoundSetter(new Setter(name, Setter.Kind.METHOD, cast), primitive));
                 }
             }
         }
-        return context.isAccessible(field.element())
-                ? Optional.of(new FoundSetter(new Setter(field.name(), true, null), false))
-                : Optional.empty();
+        return assignment(field);
     }
 
     /** A method that may have been meant as the accessor with this name. */

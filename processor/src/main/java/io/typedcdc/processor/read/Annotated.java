@@ -46,6 +46,16 @@ record Annotated(Element element, AnnotationMirror mirror) {
         return type;
     }
 
+    List<TypeMirror> types(String attribute) {
+        List<TypeMirror> types = list(attribute, TypeMirror.class);
+        types.forEach(found -> Unresolved.check(found, element));
+        return types;
+    }
+
+    boolean isJavax() {
+        return Annotations.nameOf(mirror).startsWith("javax.");
+    }
+
     List<String> texts(String attribute) {
         return list(attribute, String.class);
     }

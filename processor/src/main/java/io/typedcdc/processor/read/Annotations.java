@@ -1,6 +1,7 @@
 package io.typedcdc.processor.read;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,11 @@ final class Annotations {
                     name.startsWith(JAVAX) ? JAKARTA + name.substring(JAVAX.length()) : name,
                     new Annotated(element, mirror));
         }
+    }
+
+    /** Lets another annotation stand in for one of JPA's. */
+    void implyJpa(String simpleName, Annotated cause) {
+        byName.putIfAbsent(JAKARTA + simpleName, cause);
     }
 
     static String nameOf(AnnotationMirror mirror) {
@@ -60,6 +66,13 @@ final class Annotations {
             }
         }
         return Optional.empty();
+    }
+
+    /** The first of these annotations of Hibernate's that is present. */
+    Optional<Annotated> hibernate(String... simpleNames) {
+        return Arrays.stream(simpleNames)
+                .flatMap(name -> get("org.hibernate.annotations." + name).stream())
+                .findFirst();
     }
 
     /** A repeatable JPA annotation, whether it stands alone or in its container. */

@@ -60,6 +60,14 @@ final class Constructors {
                                 choice.parameters().stream().map(Field::name).collect(joining(","))));
     }
 
+    /** The one that Hibernate calls, however private. */
+    Optional<Choice> withoutParameters() {
+        return all.stream()
+                .filter(constructor -> constructor.getParameters().isEmpty())
+                .findFirst()
+                .map(constructor -> new Choice(constructor, List.of(), List.of(), false));
+    }
+
     /** Why no constructor matches: the first parameter that fails in the longest one that could be called. */
     void reportNone() {
         TypeElement type = (TypeElement) members.type().asElement();

@@ -1,13 +1,15 @@
 package io.typedcdc.processor.read;
 
-import io.typedcdc.CdcEntity;
-import io.typedcdc.CdcNaming;
+import com.palantir.javapoet.ClassName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
@@ -29,10 +31,18 @@ final class Context {
     final Types types;
     final TypeElement entity;
     final Annotations annotations;
-    final CdcNaming naming;
+
+    /** Whether Hibernate's rules apply in place of the strict ones. */
+    final boolean isJpa;
+
+    final Settings settings;
+    final NameRules names;
 
     private final Name packageName;
-    private final List<Problem> problems = new ArrayList<>();
+    // A set, because each class of a hierarchy meets the faults of the members that it inherits.
+    private final Set<Problem> problems = new LinkedHashSet<>();
+    private final Map<String, Set<String>> unsetByReason = new LinkedHashMap<>();
+    private final Set<ClassName> found = new TreeSet<>();
     private boolean usesDeprecated;
     private boolean usesLombok;
     private boolean usesNonPublicType;
@@ -43,15 +53,10 @@ final class Context {
         this.types = compilation.types();
         this.entity = entity;
         this.annotations = new Annotations(entity);
-        this.naming = namingOf(annotations).orElse(CdcNaming.AS_IS);
+        this.isJpa = Jpa.isManaged(annotations);
         this.packageName = elements.getPackageOf(entity).getQualifiedName();
-    }
-
-    static Optional<CdcNaming> namingOf(Annotations annotations) {
-        return annotations
-                .get(CdcEntity.class)
-                .flatMap(found -> found.constant("naming"))
-                .map(CdcNaming::valueOf);
+        this.settings = new Settings(this);
+        this.names = settings.names();
     }
 
     /** A fault in a compiled parent or embedded type has no position of its own, so it goes on the entity. */
@@ -71,8 +76,35 @@ final class Context {
         return entity.getSimpleName() + "." + field.path();
     }
 
+    void note(String message) {
+        error(Mistake.NOTE, Site.of(entity), message);
+    }
+
+    /** Members with the same reason share one note. */
+    void leaveUnset(Field field, String reason) {
+        unsetByReason.computeIfAbsent(reason, it -> new LinkedHashSet<>()).add(field.path());
+    }
+
     List<Problem> problems() {
-        return problems;
+        List<Problem> all = new ArrayList<>(problems);
+        unsetByReason.forEach((reason, members) -> all.add(new Problem(
+                Mistake.NOTE,
+                Site.of(entity),
+                entity.getSimpleName() + " leaves " + String.join(", ", members) + " unset: " + reason)));
+        return all;
+    }
+
+    boolean hasErrors() {
+        return problems.stream().anyMatch(Problem::isError);
+    }
+
+    /** Notes a type that the mapping depends on although the entity does not name it. */
+    void found(TypeElement type) {
+        found.add(ClassName.get(type));
+    }
+
+    List<ClassName> found() {
+        return List.copyOf(found);
     }
 
     void checkName(String what, SqlName name, int maxLength, String remedy) {

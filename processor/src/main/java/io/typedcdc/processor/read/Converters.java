@@ -40,9 +40,26 @@ final class Converters {
         this.context = context;
     }
 
-    static Optional<Named> find(Field field, Scope scope) {
-        return named(field.annotations().get(CdcColumn.class), false)
-                .or(() -> named(scope.convert(field).filter(found -> !found.flag("disableConversion", false)), true));
+    Optional<Named> find(Field field, Scope scope) {
+        return own(field)
+                .or(() -> named(scope.convert(field).filter(found -> !found.flag("disableConversion", false)), true))
+                .or(() -> autoApplied(field, scope));
+    }
+
+    static Optional<Named> own(Field field) {
+        return named(field.annotations().get(CdcColumn.class), false);
+    }
+
+    private Optional<Named> autoApplied(Field field, Scope scope) {
+        boolean exempt = !context.isJpa
+                || scope.convert(field).isPresent()
+                || field.annotations()
+                        .jpa("Enumerated", "Temporal", "Id", "Version")
+                        .isPresent();
+        Optional<TypeElement> converter =
+                exempt ? Optional.empty() : context.compilation.autoAppliedConverter(field.type());
+        converter.ifPresent(context::found);
+        return converter.map(found -> new Named(found.asType(), true, Site.of(field.element())));
     }
 
     private static Optional<Named> named(Optional<Annotated> annotation, boolean isJpa) {
@@ -53,7 +70,7 @@ final class Converters {
     }
 
     /** The type on the column's side; empty after reporting why the converter cannot be used. */
-    Optional<JavaType> check(Field field, Named converter) {
+    Optional<ValueType> check(Field field, Named converter) {
         TypeElement element = (TypeElement) ((DeclaredType) converter.type()).asElement();
         Optional<List<? extends TypeMirror>> arguments =
                 typeArguments(context.types, element.asType(), converter.isJpa() ? JPA : OWN);
@@ -68,7 +85,8 @@ final class Converters {
             fault = "converts " + arguments.get().get(0) + ", but the member is " + TypeName.get(field.type())
                     + ". Make the two the same.";
         } else {
-            Optional<JavaType> column = JavaType.of(arguments.get().get(1));
+            Optional<ValueType> column =
+                    ValueType.of(context, field, arguments.get().get(1));
             if (column.isPresent()) {
                 return column;
             }

@@ -1,18 +1,22 @@
 package io.typedcdc.processor.read;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
 import io.typedcdc.CdcEntity;
 import io.typedcdc.processor.model.Entity;
 import io.typedcdc.processor.model.EntityColumn;
-import io.typedcdc.processor.model.Shape;
 import io.typedcdc.processor.read.Member.Basic;
 import io.typedcdc.processor.read.Member.Members;
 import io.typedcdc.spi.GeneratedFor;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.ModuleElement;
@@ -27,7 +31,7 @@ public final class EntityReader {
     /**
      * What was found.
      *
-     * @param entity present if there are no problems
+     * @param entity present if there are no errors
      * @param usesLombok whether members may still be added in this round
      */
     public record Result(
@@ -55,6 +59,15 @@ public final class EntityReader {
         }
     }
 
+    /** The types to show the compilation again before {@link #readDeclaration}. */
+    public static List<TypeElement> typesFoundFor(Element generated) {
+        return new Annotations(generated)
+                .get(GeneratedFor.class).stream()
+                        .flatMap(found -> found.types("found").stream())
+                        .map(type -> (TypeElement) ((DeclaredType) type).asElement())
+                        .toList();
+    }
+
     /** What {@link #readDeclaration} takes, as the entity's generated class has it. */
     public static Set<Integer> requiredColumnsOf(Element generated) {
         return new Annotations(generated)
@@ -64,36 +77,79 @@ public final class EntityReader {
     }
 
     public Result read() {
-        if (!checkType()) {
+        context.settings.checkZones();
+        Inheritance inheritance = new Inheritance(context);
+        if (inheritance.belongsToRoot() || !checkType(inheritance)) {
             return new Result(Optional.empty(), Optional.empty(), context.problems(), context.usesLombok());
         }
-        Members members = new MemberReader(context).readEntity();
-        List<Basic> columns = members.columns().toList();
-        Shape shape = new ShapePlanner(context).plan(members);
-        Declaration declaration = new TableReader(context, columns).read(shape.requiredColumns());
-        Optional<Entity> entity = context.problems().isEmpty()
-                ? Optional.of(new Entity(
+        Mapping mapping = map(inheritance);
+        SharedColumns columns = mapping.columns();
+        ShapePlanner planner = new ShapePlanner(context, columns);
+        List<Entity.Variant> variants = mapping.classes().stream()
+                .filter(members ->
+                        !TypeRules.isAbstractClass((TypeElement) members.type().asElement()))
+                .map(members -> new Entity.Variant(
+                        inheritance.isDiscriminated()
+                                ? inheritance.valueOf(
+                                        (TypeElement) members.type().asElement())
+                                : "",
+                        planner.plan(members)))
+                .toList();
+        Declaration declaration = new TableReader(context, columns.columns()).read(required(variants, columns));
+        Optional<Entity> entity = context.hasErrors()
+                ? Optional.empty()
+                : Optional.of(new Entity(
                         ClassName.get(type),
                         isPublic(),
                         declaration.spec(),
-                        javaColumns(members, List.of()),
-                        shape,
+                        javaColumns(mapping),
+                        variants,
+                        mapping.discriminator().map(columns::positionOf).orElse(null),
+                        context.found(),
                         suppressedWarnings(),
-                        new Nullness(context).needsUnmarking()))
-                : Optional.empty();
+                        new Nullness(context).needsUnmarking()));
         return new Result(entity, Optional.of(declaration), context.problems(), context.usesLombok());
     }
 
     /** The database's side only, of an entity that is known to be valid. It needs nothing that class files lack. */
     public Declaration readDeclaration(Set<Integer> required) {
-        return new TableReader(
-                        context,
-                        new MemberReader(context).readEntity().columns().toList())
-                .read(required);
+        return new TableReader(context, map(new Inheritance(context)).columns().columns()).read(required);
     }
 
-    private boolean checkType() {
+    private record Mapping(List<Members> classes, Optional<Basic> discriminator, SharedColumns columns) {}
+
+    private Mapping map(Inheritance inheritance) {
+        MemberReader reader = new MemberReader(context, inheritance.isJoined());
+        List<Members> classes =
+                inheritance.classes().stream().map(reader::readEntity).toList();
+        Optional<Basic> discriminator =
+                inheritance.isDiscriminated() ? Optional.of(inheritance.discriminator()) : Optional.empty();
+        List<List<Basic>> columns = Stream.concat(
+                        classes.stream().map(members -> members.columns().toList()),
+                        discriminator.stream().map(List::of))
+                .toList();
+        return new Mapping(classes, discriminator, new SharedColumns(context, columns));
+    }
+
+    /** The columns that no class of row may have a NULL in. */
+    private static Set<Integer> required(List<Entity.Variant> variants, SharedColumns columns) {
+        return variants.stream()
+                .map(variant -> variant.shape().requiredColumns().stream()
+                        .map(position -> columns.columnOf(columns.members().get(position)))
+                        .collect(toSet()))
+                .reduce((some, others) -> some.stream().filter(others::contains).collect(toSet()))
+                .orElse(Set.of());
+    }
+
+    private boolean checkType(Inheritance inheritance) {
         Optional<String> fault = TypeRules.whyNotInstantiable(type);
+        if (TypeRules.isAbstractClass(type) && Inheritance.isEntity(type)) {
+            fault = inheritance.isDiscriminated() || inheritance.isJoined()
+                    ? Optional.empty()
+                    : Optional.of(
+                            "is abstract, and no subclass of it shares its table. Annotate its subclasses"
+                                    + " if they have tables of their own, and otherwise name them in @CdcEntity(subclasses = ...).");
+        }
         if (fault.isEmpty() && !type.getTypeParameters().isEmpty()) {
             fault = Optional.of("has type parameters. Annotate a subclass that fixes them.");
         }
@@ -109,25 +165,37 @@ public final class EntityReader {
         return fault.isEmpty();
     }
 
-    private static List<EntityColumn> javaColumns(Members members, List<String> outer) {
-        List<EntityColumn> columns = new ArrayList<>();
+    private static List<EntityColumn> javaColumns(Mapping mapping) {
+        SharedColumns columns = mapping.columns();
+        Map<Integer, String> names = new HashMap<>();
+        mapping.classes().forEach(members -> name(members, List.of(), columns, names));
+        return columns.members().stream()
+                .map(basic -> new EntityColumn(
+                        names.getOrDefault(
+                                columns.positionOf(basic), basic.field().name()),
+                        basic.field().path(),
+                        columns.columnOf(basic),
+                        basic.isUnset()
+                                ? ClassName.get(Object.class)
+                                : TypeName.get(basic.field().type()),
+                        basic.type().codec(),
+                        basic.type().enumType()))
+                .toList();
+    }
+
+    private static void name(Members members, List<String> outer, SharedColumns columns, Map<Integer, String> names) {
         for (Member member : members.mapped()) {
             List<String> path = new ArrayList<>(outer);
             String name = member.field().name();
             path.add(outer.isEmpty() ? name : Naming.capitalize(name));
             if (member instanceof Basic basic) {
-                columns.add(new EntityColumn(
-                        String.join("", path),
-                        TypeName.get(basic.field().type()),
-                        basic.type().codec(),
-                        basic.type().enumType()));
+                names.put(columns.positionOf(basic), String.join("", path));
             } else if (member instanceof Member.Nested nested) {
                 // The members of an embedded key read best under their own names: orderId, not idOrderId.
                 boolean isKey = !nested.isReference() && nested.columns().allMatch(column -> column.key() != null);
-                columns.addAll(javaColumns(nested.members(), isKey ? outer : path));
+                name(nested.members(), isKey ? outer : path, columns, names);
             }
         }
-        return columns;
     }
 
     private boolean isPublic() {

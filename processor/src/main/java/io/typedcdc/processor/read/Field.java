@@ -2,19 +2,17 @@ package io.typedcdc.processor.read;
 
 import java.util.ArrayList;
 import java.util.List;
-import javax.lang.model.element.VariableElement;
+import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeMirror;
 
 /**
- * An instance field of the entity, or of a type that it embeds or refers to.
+ * An instance field or JPA property of the entity, or of a type that it embeds or refers to.
  *
  * @param type as a member of its holder, with type variables resolved
  * @param path from the entity, such as {@code address.city}
+ * @param pair the names of the getter and the setter, if JPA goes through them; otherwise empty
  */
-record Field(VariableElement element, TypeMirror type, String path, Annotations annotations) {
-    String name() {
-        return element.getSimpleName().toString();
-    }
+record Field(Element element, String name, TypeMirror type, String path, Annotations annotations, List<String> pair) {
 
     /** What follows "get" or "set" under the conventions of JavaBeans and Lombok. */
     static List<String> propertyNames(String field) {

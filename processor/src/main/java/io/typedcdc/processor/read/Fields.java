@@ -1,13 +1,18 @@
 package io.typedcdc.processor.read;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.typedcdc.CdcColumn;
 import io.typedcdc.CdcEmbedded;
 import io.typedcdc.CdcKey;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -24,14 +29,31 @@ import javax.lang.model.util.ElementFilter;
 final class Fields {
     private static final List<Class<?>> MEMBER_ANNOTATIONS = List.of(CdcKey.class, CdcColumn.class, CdcEmbedded.class);
 
-    /** @param isPersistent false in a superclass that JPA does not map */
-    record Found(Field field, boolean isPersistent) {}
+    /**
+     * A field, with what its place in the hierarchy means.
+     *
+     * @param isPersistent false where JPA does not map it
+     * @param entity the first entity class that has it, and so the one whose table does under joined inheritance
+     */
+    record Found(Field field, boolean isPersistent, TypeElement entity) {}
 
     private Fields() {}
 
     static List<Found> of(Context context, DeclaredType type, String path) {
         List<TypeElement> hierarchy = context.hierarchy(type);
         boolean managed = Jpa.isManaged(new Annotations(type.asElement()));
+        JpaProperties properties = new JpaProperties(context, type, hierarchy);
+        // Hibernate takes the members that an id class has for the key, with or without @Id.
+        Optional<Annotated> idClass = hierarchy.stream()
+                .flatMap(level -> new Annotations(level).jpa("IdClass").stream())
+                .findFirst();
+        Set<String> namesOfId = idClass.flatMap(it -> it.type("value")).stream()
+                .filter(id -> id.getKind() == TypeKind.DECLARED)
+                .flatMap(id -> declaredFields((TypeElement) ((DeclaredType) id).asElement()).stream())
+                .filter(field ->
+                        Collections.disjoint(field.getModifiers(), Set.of(Modifier.STATIC, Modifier.TRANSIENT)))
+                .map(field -> field.getSimpleName().toString())
+                .collect(toSet());
         List<Found> found = new ArrayList<>();
         for (TypeElement level : hierarchy) {
             Annotations ofLevel = new Annotations(level);
@@ -51,11 +73,20 @@ final class Fields {
                         annotations.add(getter);
                     }
                 }
-                fields.add(new Field(element, typeOf(context, type, element), path + name, annotations));
+                fields.add(
+                        new Field(element, name, typeOf(context, type, element), path + name, annotations, List.of()));
             }
-            Jpa.checkGetters(context, getters, fields);
+
             boolean persistent = !managed || Jpa.isManaged(ofLevel);
-            fields.forEach(field -> found.add(new Found(field, persistent)));
+            TypeElement entity = hierarchy.subList(hierarchy.indexOf(level), hierarchy.size()).stream()
+                    .filter(Inheritance::isEntity)
+                    .findFirst()
+                    .orElse(level);
+            for (Field field : persistent ? properties.complete(level, fields, path) : fields) {
+                idClass.filter(it -> namesOfId.contains(field.name()))
+                        .ifPresent(it -> field.annotations().implyJpa("Id", it));
+                found.add(new Found(field, persistent && !properties.ignores(level, field), entity));
+            }
         }
         return found;
     }

@@ -1,23 +1,18 @@
 package io.typedcdc.processor.read;
 
+import io.typedcdc.CdcColumn;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import javax.lang.model.element.ExecutableElement;
+import java.util.regex.Pattern;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.element.VariableElement;
 import javax.lang.model.util.ElementFilter;
 
 /** What JPA's annotations mean for a mapping, and which of them cannot be honoured. */
 final class Jpa {
-    /** Annotations that make a getter a persistent property. */
-    private static final String[] MAPPINGS = {
-        "Id", "EmbeddedId", "Column", "Basic", "Embedded", "Enumerated", "Convert", "JoinColumn", "Version", "Lob"
-    };
-
-    private static final List<String> COMPUTED =
-            List.of("org.hibernate.annotations.Formula", "org.hibernate.annotations.ColumnTransformer");
+    private static final Pattern COMPUTED = Pattern.compile("\\s*AS\\b", Pattern.CASE_INSENSITIVE);
 
     private Jpa() {}
 
@@ -35,6 +30,10 @@ final class Jpa {
         return annotations
                         .jpa("Transient", "OneToMany", "ManyToMany", "ElementCollection", "JoinTable")
                         .isPresent()
+                || (isToOne(field)
+                        && annotations
+                                .jpa("PrimaryKeyJoinColumn", "PrimaryKeyJoinColumns")
+                                .isPresent())
                 || annotations
                         .jpa("OneToOne")
                         .flatMap(found -> found.text("mappedBy"))
@@ -60,10 +59,10 @@ final class Jpa {
         return field.annotations()
                 .jpa("Enumerated")
                 .map(found -> found.constant("value").orElse("ORDINAL").equals("ORDINAL"))
-                .orElseGet(() -> isManaged(context.annotations));
+                .orElseGet(() -> context.isJpa);
     }
 
-    static void checkEnum(Context context, Field field, TypeElement type, boolean byName) {
+    static void checkEnum(Context context, Field field, boolean byName) {
         field.annotations()
                 .jpa("Enumerated")
                 .filter(found -> storesOrdinal(context, field) == byName)
@@ -73,74 +72,26 @@ final class Jpa {
                         field,
                         "@Enumerated and the SQL type disagree. Names need a character column, and ordinals an"
                                 + " integer one."));
-        for (VariableElement member : ElementFilter.fieldsIn(type.getEnclosedElements())) {
-            if (new Annotations(member).jpa("EnumeratedValue").isPresent()) {
-                context.error(
-                        Mistake.UNSUPPORTED_JPA,
-                        field,
-                        type.getSimpleName() + " uses @EnumeratedValue, which is not supported. Add a converter.");
-            }
-        }
     }
 
-    /** Refuses a class whose rows are not exactly the rows of one table. */
-    static void checkEntity(Context context, List<TypeElement> hierarchy) {
-        Optional<TypeElement> root = hierarchy.subList(0, hierarchy.size() - 1).stream()
-                .filter(parent -> new Annotations(parent).jpa("Entity").isPresent())
+    /** The field of an enum that holds what is stored for each constant. */
+    static Optional<Field> enumeratedValue(TypeElement type) {
+        return ElementFilter.fieldsIn(type.getEnclosedElements()).stream()
+                .map(it ->
+                        new Field(it, it.getSimpleName().toString(), it.asType(), "", new Annotations(it), List.of()))
+                .filter(field -> field.annotations().jpa("EnumeratedValue").isPresent())
                 .findFirst();
-        if (root.isPresent()) {
-            String strategy = new Annotations(root.get())
-                    .jpa("Inheritance")
-                    .flatMap(found -> found.constant("strategy"))
-                    .orElse("SINGLE_TABLE");
-            if (!strategy.equals("TABLE_PER_CLASS")) {
-                context.error(
-                        Mistake.UNSUPPORTED_JPA,
-                        Site.of(context.entity),
-                        context.entity.getSimpleName() + " extends the entity "
-                                + root.get().getSimpleName() + " with " + strategy
-                                + " inheritance, so its objects are not the rows of one table. Write a record for"
-                                + " each table instead.");
-            }
-        }
-        checkAssociationOverride(context, context.annotations);
-    }
-
-    static void checkAssociationOverride(Context context, Annotations annotations) {
-        annotations
-                .jpa("AssociationOverride", "AssociationOverrides")
-                .ifPresent(found -> context.error(
-                        Mistake.UNSUPPORTED_JPA,
-                        found.site(),
-                        "@AssociationOverride on " + found.element().getSimpleName()
-                                + " is not supported. Write a record that maps the join column as a plain member."));
-    }
-
-    /** With property access a getter needs no field of its name, but columns are found by their fields. */
-    static void checkGetters(Context context, List<ExecutableElement> getters, List<Field> fields) {
-        for (ExecutableElement getter : getters) {
-            String name = getter.getSimpleName().toString();
-            if (new Annotations(getter).jpa(MAPPINGS).isPresent()
-                    && fields.stream()
-                            .noneMatch(field -> Field.getterNames(field.name()).contains(name))) {
-                context.error(
-                        Mistake.UNSUPPORTED_JPA,
-                        Site.of(getter),
-                        context.entity.getSimpleName() + "." + name + "() maps a column without a field of the same"
-                                + " name and type, which is not supported. Rename the field to match.");
-            }
-        }
     }
 
     /** An override that names no member would leave that member on its default column. */
     static void checkOverrides(Context context, Scope scope, List<Field> fields) {
         List<String> names = fields.stream().map(Field::name).toList();
-        for (Map<String, Annotated> overrides : List.of(scope.columns(), scope.converts())) {
+        for (Map<String, Annotated> overrides : List.of(scope.columns(), scope.converts(), scope.associations())) {
             new TreeMap<>(overrides).forEach((path, override) -> {
                 String first = path.split("\\.", -1)[0];
                 if (!names.contains(first)) {
                     context.error(
-                            Mistake.UNSUPPORTED_JPA,
+                            context.isJpa ? Mistake.NOTE : Mistake.UNSUPPORTED_JPA,
                             override.site(),
                             "An override on " + override.element().getSimpleName() + " names the attribute '" + first
                                     + "', which does not exist." + Spelling.suggest(first, names));
@@ -149,38 +100,54 @@ final class Jpa {
         }
     }
 
-    static void checkColumn(Context context, Field field, Optional<Annotated> column, Scope scope) {
-        column.flatMap(found -> SqlName.ofJpa(Optional.of(found), "table"))
-                .filter(table -> !SqlName.fold(table.text())
-                        .equals(SqlName.fold(TableReader.tableName(context).text())))
-                .ifPresent(table -> context.error(
-                        Mistake.UNSUPPORTED_JPA,
-                        table.site(),
-                        field,
-                        "its column is in the secondary table " + table.text() + ", and an entity mirrors one table."
-                                + " Leave it out with @CdcIgnore."));
-        for (String name : COMPUTED) {
-            field.annotations()
-                    .get(name)
-                    .ifPresent(found -> context.error(
-                            Mistake.UNSUPPORTED_JPA,
-                            found.site(),
-                            field,
-                            "Hibernate computes its value in the query, and change data holds stored values only."
-                                    + " Leave it out with @CdcIgnore."));
+    /** Why this table's change data has nothing for the member, if it has not. */
+    static Optional<String> whyAbsent(Context context, Field field, Scope scope) {
+        List<Annotated> columns = new ArrayList<>(scope.joins(field));
+        scope.column(field).ifPresent(columns::add);
+        String own = SqlName.fold(TableReader.tableName(context).text());
+        for (Annotated column : columns) {
+            Optional<String> other = context.names
+                    .table(Optional.of(column), "table")
+                    .map(table -> table.name().text())
+                    .filter(table -> !SqlName.fold(table).equals(own));
+            if (other.isPresent()) {
+                return Optional.of("an entity mirrors one table, and not the secondary table " + other.get() + ".");
+            }
         }
-        boolean decided = Converters.find(field, scope).isPresent()
-                || field.annotations()
-                        .jpa("Convert", "Enumerated", "Id", "Version")
-                        .isPresent();
-        if (!decided && isManaged(context.annotations)) {
-            context.compilation
-                    .autoAppliedConverter(field.type())
-                    .ifPresent(converter -> context.error(
-                            Mistake.UNSUPPORTED_JPA,
-                            field,
-                            "JPA applies " + converter + " to it through autoApply, which is not supported. Name it:"
-                                    + " @Convert(converter = " + converter + ".class)."));
+        Annotations annotations = field.annotations();
+        if (annotations
+                .hibernate("Formula", "JoinFormula", "JoinColumnOrFormula", "JoinColumnsOrFormulas")
+                .isPresent()) {
+            return Optional.of("a formula runs in Hibernate's query, and change data holds stored values only.");
         }
+        if (annotations.hibernate("GeneratedColumn").isPresent()
+                || columns.stream()
+                        .flatMap(column -> column.text("columnDefinition").stream())
+                        .anyMatch(text -> COMPUTED.matcher(text).lookingAt())) {
+            return Optional.of("change data holds NULL for a computed column.");
+        }
+        return annotations
+                .hibernate("Any", "ManyToAny")
+                .map(any -> "@Any is not supported, so its columns are not replicated.");
+    }
+
+    /** Why only Hibernate can make the member of its column's value, if that is so. */
+    static Optional<String> whyOpaque(Field field, boolean isReadable) {
+        Annotations annotations = field.annotations();
+        if (annotations.get(CdcColumn.class).isPresent()) {
+            return Optional.empty();
+        }
+        if (annotations
+                .hibernate("ColumnTransformer")
+                .flatMap(found -> found.text("read"))
+                .isPresent()) {
+            return Optional.of("a @ColumnTransformer runs in Hibernate's query. Replicas get the stored value.");
+        }
+        return annotations
+                .hibernate("Type", "JavaType", "JdbcType", "JdbcTypeCode")
+                .filter(custom -> !isReadable)
+                .map(custom ->
+                        "only Hibernate can read a custom type. Replicas get the stored value. To fill the member, add"
+                                + " @CdcColumn(converter = ...).");
     }
 }

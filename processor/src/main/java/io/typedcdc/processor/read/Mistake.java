@@ -27,6 +27,9 @@ public enum Mistake {
     CAPTURE,
     NO_NET_CHANGES,
     UNSUPPORTED_JPA,
+    /** Not an error: it tells of something that is left out. */
+    NOTE,
+    SETTING,
     DUPLICATE_WRAPPER,
     INSTANCE_CONFLICT,
     DRIFT,

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.typedcdc.CdcNaming;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 
 /** The naming strategies. */
 public final class Naming {
@@ -16,7 +17,29 @@ public final class Naming {
             case SNAKE_CASE -> separateWords(javaName).toLowerCase(Locale.ROOT);
             case UPPER_SNAKE_CASE -> separateWords(javaName).toUpperCase(Locale.ROOT);
             case PASCAL_CASE -> pascalCase(javaName);
+            case SPRING_BOOT -> springBoot(javaName, false);
         };
+    }
+
+    /**
+     * A word starts at a capital between two small letters. Hibernate 7 counts digits as small letters, and leaves a name alone
+     * that it has to quote.
+     */
+    public static String springBoot(String name, boolean isHibernate7) {
+        if (isHibernate7 && !name.matches("[\\p{L}_][\\p{L}\\p{Nd}_$]*")) {
+            return name;
+        }
+        IntPredicate small = at -> at >= 0
+                && at < name.length()
+                && (Character.isLowerCase(name.charAt(at)) || (isHibernate7 && Character.isDigit(name.charAt(at))));
+        StringBuilder words = new StringBuilder();
+        for (int i = 0; i < name.length(); i++) {
+            if (Character.isUpperCase(name.charAt(i)) && small.test(i - 1) && small.test(i + 1)) {
+                words.append('_');
+            }
+            words.append(name.charAt(i));
+        }
+        return words.toString().replace('.', '_').toLowerCase(Locale.ROOT);
     }
 
     public static String capitalize(String name) {

@@ -3,16 +3,21 @@ package io.typedcdc.processor.read;
 import javax.annotation.processing.Messager;
 import javax.tools.Diagnostic;
 
-/** One compile error. */
+/** One compile error, or a note. */
 public record Problem(Mistake kind, Site site, String message) {
+    public boolean isError() {
+        return kind != Mistake.NOTE;
+    }
+
     public void report(Messager messager) {
         String text = kind.tag() + " " + message;
+        Diagnostic.Kind level = isError() ? Diagnostic.Kind.ERROR : Diagnostic.Kind.NOTE;
         if (site.annotation() == null) {
-            messager.printMessage(Diagnostic.Kind.ERROR, text, site.element());
+            messager.printMessage(level, text, site.element());
         } else if (site.value() == null) {
-            messager.printMessage(Diagnostic.Kind.ERROR, text, site.element(), site.annotation());
+            messager.printMessage(level, text, site.element(), site.annotation());
         } else {
-            messager.printMessage(Diagnostic.Kind.ERROR, text, site.element(), site.annotation(), site.value());
+            messager.printMessage(level, text, site.element(), site.annotation(), site.value());
         }
     }
 }

@@ -5,13 +5,13 @@ import io.typedcdc.processor.read.Member.Basic;
 import io.typedcdc.processor.read.Member.KeyMark;
 import io.typedcdc.processor.read.Member.Members;
 import io.typedcdc.processor.read.Member.Nested;
+import io.typedcdc.processor.read.Member.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ final class References {
 
     /** The target's key members, under the names of the join columns. */
     static Members joined(Context context, Field field, Scope scope, Members key, @Nullable KeyMark mark) {
-        List<String> targets = key.columns().map(column -> column.name().text()).toList();
+        List<SqlName> targets = key.columns().map(Basic::name).toList();
         Map<String, Annotated> joins = joinsByTarget(context, field, scope, targets);
         Optional<Annotated> own = field.annotations().get(CdcColumn.class);
         if (own.isPresent() && targets.size() > 1) {
@@ -31,12 +31,12 @@ final class References {
                     field,
                     "@CdcColumn describes one column, and this reference has several. Use @JoinColumns.");
         }
-        return replace(key, column -> {
+        return key.replace(column -> {
             String target = column.name().text();
+            Optional<Annotated> join = Optional.ofNullable(joins.get(target));
             SqlName name = SqlName.of(own.filter(found -> targets.size() == 1), "name")
-                    .or(() -> SqlName.ofJpa(Optional.ofNullable(joins.get(SqlName.fold(target))), "name"))
-                    .orElseGet(() -> new SqlName(
-                            Naming.apply(scope.naming(), field.name()) + "_" + target, Site.of(field.element())));
+                    .or(() -> scope.names().ofJpa(join, "name"))
+                    .orElseGet(() -> new SqlName(scope.names().ofJoin(field.name(), target), Site.of(field.element())));
             own.filter(found -> found.text("sqlType").isPresent())
                     .ifPresent(found -> context.error(
                             Mistake.MISPLACED_ANNOTATION,
@@ -48,12 +48,81 @@ final class References {
                     new SqlName(scope.prefix() + name.text(), name.site()),
                     column.type(),
                     own.isPresent() && own.get().flag("updateFlag", false),
-                    mark);
+                    mark,
+                    Role.JOIN.unlessReadOnly(join));
         });
     }
 
+    /** The columns of the target that the join columns name. */
+    static List<SqlName> referencedNames(Field field, Scope scope) {
+        return scope.joins(field).stream()
+                .flatMap(join -> scope.names().ofJpa(Optional.of(join), "referencedColumnName").stream())
+                .toList();
+    }
+
+    static boolean areAmong(List<SqlName> referenced, Members target) {
+        return referenced.stream().allMatch(name -> target.columns().anyMatch(column -> names(name, column.name())));
+    }
+
+    /** Hibernate compares the two before a naming strategy has put underscores into either, and ignores case. */
+    static boolean names(SqlName referenced, SqlName column) {
+        return SqlName.fold(referenced.text())
+                .replace("_", "")
+                .equals(SqlName.fold(column.text()).replace("_", ""));
+    }
+
+    static boolean mapsId(Field field) {
+        return field.annotations().jpa("MapsId").isPresent();
+    }
+
+    /** Gives the id's columns the names of the join columns that {@code @MapsId} makes them, and leaves those to-ones out. */
+    static Members withMappedIds(Context context, Members entity) {
+        List<Member> mapped = new ArrayList<>();
+        List<Field> leftOut = new ArrayList<>(entity.leftOut());
+        Map<Basic, SqlName> renamed = new HashMap<>();
+        for (Member member : entity.mapped()) {
+            Optional<Annotated> mapsId = member.field().annotations().jpa("MapsId");
+            if (mapsId.isEmpty() || !isReference(member) || member.columns().anyMatch(column -> column.key() != null)) {
+                mapped.add(member);
+                continue;
+            }
+            leftOut.add(member.field());
+            String part =
+                    mapsId.get().text("value").map(name -> "." + name + ".").orElse(".");
+            List<Basic> key =
+                    entity.columns().filter(column -> column.key() != null).toList();
+            List<Basic> ids = key.stream()
+                    .filter(column -> key.size() == 1 || ("." + column.field().path() + ".").contains(part))
+                    .toList();
+            for (Basic join : member.columns().toList()) {
+                Optional<Basic> id = ids.stream()
+                        .filter(column -> ids.size() == 1
+                                || column.field().name().equals(join.field().name()))
+                        .findFirst();
+                if (key.stream()
+                        .anyMatch(column -> column.name()
+                                .text()
+                                .equalsIgnoreCase(join.name().text()))) {
+                    continue;
+                }
+                if (id.isPresent()) {
+                    renamed.put(id.get(), join.name());
+                } else {
+                    context.error(
+                            Mistake.UNSUPPORTED_JPA,
+                            mapsId.get().site(),
+                            member.field(),
+                            "the id has no member for column " + join.name().text()
+                                    + ". Correct the name in @MapsId, or leave this member out with @CdcIgnore.");
+                }
+            }
+        }
+        return new Members(entity.type(), mapped, leftOut)
+                .replace(column -> column.named(renamed.getOrDefault(column, column.name())));
+    }
+
     /** Leaves out each to-one whose columns plain members map too, as with {@code insertable = false}. */
-    static Members withoutRedundant(Context context, Members entity) {
+    static Members withoutRedundant(Members entity) {
         if (entity.mapped().stream().noneMatch(References::isReference)) {
             return entity;
         }
@@ -65,24 +134,15 @@ final class References {
         List<Member> mapped = new ArrayList<>();
         List<Field> leftOut = new ArrayList<>(entity.leftOut());
         for (Member member : entity.mapped()) {
-            Field field = member.field();
             boolean redundant = isReference(member)
                     && member.columns()
                             .allMatch(column -> column.key() == null
                                     && plain.contains(SqlName.fold(column.name().text())));
-            if (redundant || field.annotations().jpa("PrimaryKeyJoinColumn").isPresent()) {
-                leftOut.add(field);
-                continue;
+            if (redundant) {
+                leftOut.add(member.field());
+            } else {
+                mapped.add(member);
             }
-            field.annotations()
-                    .jpa("MapsId")
-                    .ifPresent(found -> context.error(
-                            Mistake.UNSUPPORTED_JPA,
-                            found.site(),
-                            field,
-                            "@MapsId renames the id's column, which is not supported. Give the id that name with"
-                                    + " @Column, as in this member's @JoinColumn."));
-            mapped.add(member);
         }
         return new Members(entity.type(), mapped, leftOut);
     }
@@ -92,35 +152,26 @@ final class References {
     }
 
     private static Map<String, Annotated> joinsByTarget(
-            Context context, Field field, Scope scope, List<String> targets) {
+            Context context, Field field, Scope scope, List<SqlName> targets) {
         Map<String, Annotated> joins = new HashMap<>();
-        for (Annotated join : field.annotations().jpaRepeated("JoinColumn")) {
-            Jpa.checkColumn(context, field, Optional.of(join), scope);
-            Optional<SqlName> named = SqlName.ofJpa(Optional.of(join), "referencedColumnName");
-            String target = named.map(SqlName::text).orElse(targets.size() == 1 ? targets.get(0) : "");
-            if (targets.stream().map(SqlName::fold).anyMatch(SqlName.fold(target)::equals)) {
-                joins.put(SqlName.fold(target), join);
+        List<String> texts = targets.stream().map(SqlName::text).toList();
+        for (Annotated join : scope.joins(field)) {
+            Optional<SqlName> named = scope.names().ofJpa(Optional.of(join), "referencedColumnName");
+            Optional<SqlName> target = targets.stream()
+                    .filter(column -> named.map(name -> names(name, column)).orElse(targets.size() == 1))
+                    .findFirst();
+            if (target.isPresent()) {
+                joins.put(target.get().text(), join);
             } else if (!targets.isEmpty()) {
                 context.error(
                         Mistake.UNSUPPORTED_JPA,
                         join.site("referencedColumnName"),
                         field,
-                        "referencedColumnName must be one of the target's key columns " + targets
-                                + ". For a join on another column, map that column as a plain member and leave this"
-                                + " one out with @CdcIgnore." + Spelling.suggest(target, targets));
+                        "referencedColumnName must be one of the target's key columns " + texts
+                                + ", or the column of one of its plain members. Correct it, or leave this member out with @CdcIgnore."
+                                + Spelling.suggest(named.map(SqlName::text).orElse(""), texts));
             }
         }
         return joins;
-    }
-
-    private static Members replace(Members members, UnaryOperator<Basic> change) {
-        List<Member> changed = new ArrayList<>();
-        for (Member member : members.mapped()) {
-            changed.add(
-                    member instanceof Nested nested
-                            ? new Nested(nested.field(), replace(nested.members(), change), nested.isReference())
-                            : change.apply((Basic) member));
-        }
-        return new Members(members.type(), changed, members.leftOut());
     }
 }

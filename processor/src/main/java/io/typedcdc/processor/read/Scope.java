@@ -1,6 +1,5 @@
 package io.typedcdc.processor.read;
 
-import io.typedcdc.CdcNaming;
 import io.typedcdc.processor.read.Member.KeyMark;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,20 +14,22 @@ import org.jspecify.annotations.Nullable;
  * @param path of the enclosing member, with a final dot; empty in the entity itself
  * @param columns JPA's attribute overrides, by path from here
  * @param converts JPA's conversions, by path from here
+ * @param associations JPA's association overrides, by path from here
  * @param key set inside an embedded key
  * @param enclosing the types on the way here, to notice a cycle
  */
 record Scope(
         String path,
         String prefix,
-        CdcNaming naming,
+        NameRules names,
         Map<String, Annotated> columns,
         Map<String, Annotated> converts,
+        Map<String, Annotated> associations,
         @Nullable KeyMark key,
         List<String> enclosing) {
 
-    static Scope root(CdcNaming naming) {
-        return new Scope("", "", naming, Map.of(), Map.of(), null, List.of());
+    static Scope root(NameRules names) {
+        return new Scope("", "", names, Map.of(), Map.of(), Map.of(), null, List.of());
     }
 
     /** Adds the overrides that an entity class or an embedded member carries. Those from further out win. */
@@ -43,23 +44,28 @@ record Scope(
         for (Annotated convert : annotations.jpaRepeated("Convert")) {
             convert.text("attributeName").ifPresent(name -> moreConverts.putIfAbsent(name, convert));
         }
-        return new Scope(path, prefix, naming, moreColumns, moreConverts, key, enclosing);
+        Map<String, Annotated> moreAssociations = new HashMap<>(associations);
+        for (Annotated override : annotations.jpaRepeated("AssociationOverride")) {
+            override.text("name").ifPresent(name -> moreAssociations.putIfAbsent(name, override));
+        }
+        return new Scope(path, prefix, names, moreColumns, moreConverts, moreAssociations, key, enclosing);
     }
 
     Scope embedded(Field field, String morePrefix, @Nullable KeyMark mark) {
         return new Scope(
                         field.path() + ".",
                         prefix + morePrefix,
-                        naming,
+                        names,
                         below(columns, field),
                         below(converts, field),
+                        below(associations, field),
                         mark,
                         enclosingWith(field))
                 .withOverrides(field.annotations());
     }
 
-    Scope referenced(Field field, CdcNaming targetNaming) {
-        return new Scope(field.path() + ".", "", targetNaming, Map.of(), Map.of(), null, enclosingWith(field));
+    Scope referenced(Field field, NameRules targetNames) {
+        return new Scope(field.path() + ".", "", targetNames, Map.of(), Map.of(), Map.of(), null, enclosingWith(field));
     }
 
     boolean isInside(Field field) {
@@ -70,6 +76,12 @@ record Scope(
     Optional<Annotated> column(Field field) {
         return Optional.ofNullable(columns.get(field.name()))
                 .or(() -> field.annotations().jpa("Column"));
+    }
+
+    /** The JPA {@code @JoinColumn}s in force for a field. */
+    List<Annotated> joins(Field field) {
+        Annotated override = associations.get(field.name());
+        return override == null ? field.annotations().jpaRepeated("JoinColumn") : override.nestedList("joinColumns");
     }
 
     Optional<Annotated> convert(Field field) {

@@ -4,6 +4,7 @@ import com.palantir.javapoet.TypeName;
 import io.typedcdc.processor.model.Shape;
 import io.typedcdc.processor.model.Shape.Argument;
 import io.typedcdc.processor.model.Shape.Property;
+import io.typedcdc.processor.model.Shape.Setter;
 import io.typedcdc.processor.read.Member.Members;
 import io.typedcdc.processor.read.Member.Nested;
 import java.util.ArrayList;
@@ -12,17 +13,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** Plans how generated code builds an entity and takes it apart, without reflection. */
+/** Plans how generated code builds an entity and takes it apart. */
 final class ShapePlanner {
     private final Context context;
     private final Nullness nullness;
-    private int nextColumn;
+    private final SharedColumns columns;
 
-    ShapePlanner(Context context) {
+    ShapePlanner(Context context, SharedColumns columns) {
+        this.columns = columns;
         this.context = context;
         this.nullness = new Nullness(context);
     }
@@ -32,16 +36,22 @@ final class ShapePlanner {
         return plan(members, false);
     }
 
-    private Shape plan(Members members, boolean isReferencedKey) {
+    private Shape plan(Members all, boolean isReferencedKey) {
+        Members members = all.fillable();
         Accessors accessors = new Accessors(context, members.type());
         Constructors constructors = new Constructors(context, members, accessors);
-        Optional<Constructors.Choice> choice = constructors.choose();
+        Optional<Constructors.Choice> plain = constructors.choose();
+        boolean likeHibernate = buildsLikeHibernate(members, plain);
+        Optional<Constructors.Choice> choice =
+                likeHibernate ? constructors.withoutParameters().or(() -> plain) : plain;
         Map<String, TypeMirror> parameterTypes = new LinkedHashMap<>();
         if (choice.isEmpty()) {
             constructors.reportNone();
         } else {
             context.use(choice.get().element());
-            choice.get().unset().forEach(field -> reportUnset(field, accessors));
+            if (!likeHibernate) {
+                choice.get().unset().forEach(field -> reportUnset(field, accessors));
+            }
             Iterator<? extends TypeMirror> types = accessors
                     .signature(choice.get().element())
                     .getParameterTypes()
@@ -52,7 +62,7 @@ final class ShapePlanner {
         Map<String, Property> properties = new LinkedHashMap<>();
         for (Member member : members.mapped()) {
             String name = member.field().name();
-            properties.put(name, property(member, accessors, parameterTypes.get(name), isReferencedKey));
+            properties.put(name, property(member, accessors, parameterTypes.get(name), isReferencedKey, likeHibernate));
         }
         boolean overloaded = choice.isPresent() && choice.get().isOverloaded();
         List<Argument> arguments = new ArrayList<>();
@@ -61,20 +71,59 @@ final class ShapePlanner {
             boolean cast = overloaded && (property == null || type.getKind().isPrimitive());
             arguments.add(new Argument(TypeName.get(type), property, cast && context.useType(type)));
         });
-        return new Shape(TypeName.get(members.type()), arguments, List.copyOf(properties.values()));
+        return new Shape(
+                TypeName.get(members.type()),
+                choice.filter(found -> !context.isCallable(found.element())).isPresent(),
+                arguments,
+                List.copyOf(properties.values()),
+                unsetColumns(all));
+    }
+
+    /** A JPA class that has no plain way in for some member, or that asks for field access, is filled as Hibernate fills it. */
+    private boolean buildsLikeHibernate(Members members, Optional<Constructors.Choice> plain) {
+        Element type = members.type().asElement();
+        return context.isJpa
+                && type.getKind() != ElementKind.RECORD
+                && (plain.filter(found -> found.unset().isEmpty()).isEmpty()
+                        || JpaProperties.access(new Annotations(type)).equals(Optional.of("FIELD")));
+    }
+
+    private List<Integer> unsetColumns(Members members) {
+        List<Integer> unset = new ArrayList<>();
+        for (Member member : members.mapped()) {
+            if (member.isUnset()) {
+                member.columns().map(columns::positionOf).forEach(unset::add);
+                if (member instanceof Nested) {
+                    context.leaveUnset(
+                            member.field(),
+                            "only the row that is referred to tells which subclass it is. Replicas get the stored value.");
+                }
+            }
+        }
+        return unset;
     }
 
     private Property property(
-            Member member, Accessors accessors, @Nullable TypeMirror parameter, boolean isReferencedKey) {
+            Member member,
+            Accessors accessors,
+            @Nullable TypeMirror parameter,
+            boolean isReferencedKey,
+            boolean likeHibernate) {
         Field field = member.field();
-        int first = nextColumn;
-        Shape nested = null;
-        if (member instanceof Nested inner) {
-            nested = plan(inner.members(), isReferencedKey || inner.isReference());
-        } else {
-            nextColumn++;
+        boolean isReference = member instanceof Nested inner && inner.isReference();
+        Shape nested = member instanceof Nested inner ? plan(inner.members(), isReferencedKey || isReference) : null;
+        boolean byField = likeHibernate && field.pair().isEmpty();
+        Optional<Accessors.FoundSetter> setter = Optional.empty();
+        if (parameter == null) {
+            setter = (byField ? accessors.assignment(field) : accessors.setter(field))
+                    .or(() -> Optional.of(
+                            new Accessors.FoundSetter(new Setter(field.name(), Setter.Kind.HANDLE, null), false)));
         }
-        Optional<Accessors.FoundSetter> setter = parameter == null ? accessors.setter(field) : Optional.empty();
+        // A reference may be Hibernate's proxy, whose fields are empty.
+        Optional<String> getter = byField && !isReferencedKey ? accessors.ownName(field) : accessors.getter(field);
+        if (getter.isEmpty() && !context.isJpa) {
+            reportUnreadable(field, accessors);
+        }
         boolean required = isReferencedKey
                 || member.columns().anyMatch(column -> column.key() != null)
                 || nullness.forbidsNull(field)
@@ -82,11 +131,14 @@ final class ShapePlanner {
                 || setter.filter(Accessors.FoundSetter::takesPrimitive).isPresent();
         return new Property(
                 field.name(),
-                first,
-                nextColumn - 1,
+                TypeName.get(field.type()),
+                field.pair(),
+                member.columns().map(columns::positionOf).toList(),
                 nested,
+                isReference,
                 required,
-                accessors.getter(field).orElseGet(() -> reportUnreadable(field, accessors)),
+                nested != null || member.columns().anyMatch(columns::isWritten),
+                getter.orElse(null),
                 setter.map(Accessors.FoundSetter::setter).orElse(null));
     }
 
@@ -104,7 +156,7 @@ final class ShapePlanner {
                         + context.lombokHint());
     }
 
-    private String reportUnreadable(Field field, Accessors accessors) {
+    private void reportUnreadable(Field field, Accessors accessors) {
         String getter = "get" + Naming.capitalize(field.name());
         context.error(
                 Mistake.NO_GETTER,
@@ -112,6 +164,5 @@ final class ShapePlanner {
                 "nothing can read it, and generated code uses no reflection. Add " + getter
                         + "(), or open the field; package-private is enough." + accessors.suggest(getter)
                         + context.lombokHint());
-        return getter;
     }
 }

@@ -24,16 +24,6 @@ public record SqlName(String text, Site site) {
         return annotation.flatMap(found -> found.text(attribute).map(text -> new SqlName(text, found.site(attribute))));
     }
 
-    /** JPA lets a name be delimited, and Hibernate accepts three kinds of delimiter. */
-    static Optional<SqlName> ofJpa(Optional<Annotated> annotation, String attribute) {
-        return of(annotation, attribute).map(name -> {
-            String text = name.text;
-            String ends = text.length() < 2 ? "" : "" + text.charAt(0) + text.charAt(text.length() - 1);
-            boolean delimited = ends.equals("\"\"") || ends.equals("``") || ends.equals("[]");
-            return delimited ? new SqlName(text.substring(1, text.length() - 1), name.site) : name;
-        });
-    }
-
     /** Why SQL Server would not take this name, if it would not. */
     Optional<String> fault(int maxLength) {
         if (withoutTrailingBlanks(text).isEmpty()) {

@@ -37,18 +37,25 @@ final class TableReader {
 
     static SqlName tableName(Context context) {
         Annotations annotations = context.annotations;
-        String javaName = annotations
-                .jpa("Entity")
-                .flatMap(found -> found.text("name"))
-                .orElse(context.entity.getSimpleName().toString());
+        String javaName = context.names.isBoot() && context.isJpa
+                ? Inheritance.entityName(context.entity)
+                : annotations
+                        .jpa("Entity")
+                        .flatMap(found -> found.text("name"))
+                        .orElse(context.entity.getSimpleName().toString());
         return SqlName.of(annotations.get(CdcEntity.class), "table")
-                .or(() -> SqlName.ofJpa(annotations.jpa("Table"), "name"))
-                .orElseGet(() -> new SqlName(Naming.apply(context.naming, javaName), Site.of(context.entity)));
+                .or(() -> jpaTable(context).map(NameRules.Table::name))
+                .orElseGet(() -> new SqlName(context.names.ofJava(javaName), Site.of(context.entity)));
+    }
+
+    private static Optional<NameRules.Table> jpaTable(Context context) {
+        return context.names.table(context.annotations.jpa("Table"), "name");
     }
 
     static SqlName schemaName(Context context) {
         return SqlName.of(context.annotations.get(CdcEntity.class), "schema")
-                .or(() -> SqlName.ofJpa(context.annotations.jpa("Table"), "schema"))
+                .or(() -> jpaTable(context).flatMap(NameRules.Table::schema))
+                .or(() -> context.names.ofJpa(context.annotations.jpa("Table"), "schema"))
                 .orElse(new SqlName("dbo", Site.of(context.entity)));
     }
 
@@ -104,7 +111,8 @@ final class TableReader {
                 column.field().path(),
                 column.type().sql(),
                 column.updateFlag(),
-                required && column.key() == null);
+                required && column.key() == null,
+                column.type().alternatives());
     }
 
     private CaptureSpec captureSpec(String instance, boolean net) {

@@ -21,6 +21,10 @@ final class TypeRules {
         return (TypeElement) requireNonNull(member.getEnclosingElement());
     }
 
+    static boolean isAbstractClass(TypeElement type) {
+        return type.getKind() == ElementKind.CLASS && type.getModifiers().contains(Modifier.ABSTRACT);
+    }
+
     /** The end of a sentence that starts with the type's name, remedy included. */
     static Optional<String> whyNotInstantiable(TypeElement type) {
         ElementKind kind = type.getKind();

@@ -110,6 +110,7 @@ public final class JavaWriter {
                     "{$L}",
                     required().stream().map(i -> CodeBlock.of("$L", i)).collect(CodeBlock.joining(",$W")));
         }
+        entity.found().forEach(type -> annotation.addMember("found", "$T.class", type));
         return annotation.build();
     }
 
@@ -229,7 +230,8 @@ public final class JavaWriter {
         ClassName mapped = ClassName.get(MappedColumn.class);
         for (int i = 0; i < entity.columns().size(); i++) {
             EntityColumn java = entity.columns().get(i);
-            ColumnSpec sql = spec.columns().get(i);
+            ColumnSpec sql = spec.columns().get(java.column());
+            boolean isOpen = i == java.column() && !sql.alternatives().isEmpty();
             type.addField(FieldSpec.builder(
                             ParameterizedTypeName.get(
                                     column, entity.type(), java.type().box()),
@@ -238,13 +240,14 @@ public final class JavaWriter {
                             Modifier.STATIC,
                             Modifier.FINAL)
                     .initializer(
-                            "$>$>\nnew $T<>($L, $S, $S, $S,$W$L)$<$<",
+                            "$>$>\nnew $T<>($L, $S, $S, $S,$W$L$L)$<$<",
                             mapped,
-                            i,
+                            java.column(),
                             sql.name(),
                             sql.type().toString(),
-                            sql.member(),
-                            java.codec())
+                            java.member(),
+                            java.codec(),
+                            isOpen ? CodeBlock.of(",$W$S", sql.alternativesText()) : CodeBlock.of(""))
                     .build());
         }
         return type.build();

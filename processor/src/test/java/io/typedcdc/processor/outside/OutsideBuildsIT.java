@@ -19,7 +19,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OutsideBuildsIT {
     private static final String MODULE_SCRIPT = "module/R__cdc_all-entities.sql";
     private static final String[] MAIN_OUTPUT = {
-        "dbo.Price [productId, market]", "dbo.product [updated, created, product_id, name, is_active]"
+        "dbo.Price [productId, market]",
+        "dbo.product [updated, created, product_id, name, is_active]",
+        "dbo.Voucher [id, discount]"
     };
 
     private static Map<String, String> expected;
@@ -36,6 +38,7 @@ class OutsideBuildsIT {
                         "CustomerCdc.java", "InvoiceCdc.java", "PriceCdc.java", "ProductCdc.java", "StockCdc.java");
         assertThat(expected.get(MODULE_SCRIPT))
                 .contains("dbo_Customers", "dbo_Invoices", "dbo_Price", "dbo_product", "dbo_Stock");
+        assertThat(expected.get("SupplierCdc.java")).contains("entity.id(row.", "entity.setRating(row.");
         assertThat(expected.get("CustomerCdc.java"))
                 .contains("row.require(Columns.SIZE)", "row.get(Columns.NOTE)", "row.get(Columns.ADDRESS_CITY)");
     }
@@ -115,13 +118,15 @@ class OutsideBuildsIT {
         var written = Files.getLastModifiedTime(untouched);
 
         shop.edit("Invoice", "private Long number;", "private Long number; private int copies;");
+        // Its autoApply converter is not compiled again.
+        shop.edit("Voucher", "private Long id;", "private Long id; private int uses;");
         Files.delete(shop.source("Stock"));
         assertThat(shop.gradle().succeeded()).contains("Incremental compilation of");
 
         assertThat(Files.getLastModifiedTime(untouched)).isEqualTo(written);
         assertThat(shop.generated().keySet()).noneMatch(name -> name.contains("Stock"));
         assertThat(shop.generated().get(MODULE_SCRIPT))
-                .contains("[copies] int", "[Größe] varchar(50)", "dbo_product")
+                .contains("[copies]", "[uses]", "[discount]", "[Größe] varchar(50)", "dbo_product")
                 .doesNotContain("dbo_Stock");
 
         shop.edit("Invoice", "\"Invoices\"", "\"Customers\"");

@@ -68,6 +68,9 @@ final class ColumnComparison {
 
     private void type(ColumnSpec declared, CatalogColumn actual) {
         SqlType type = actual.type();
+        if (declared.allows(type)) {
+            return;
+        }
         Sides sides = new Sides(declared.type(), type);
         String problem = "Column " + actual.name() + " is " + type + ", but member " + declared.member()
                 + " maps it as " + declared.type() + ".";

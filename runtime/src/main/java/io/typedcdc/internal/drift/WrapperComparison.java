@@ -75,8 +75,8 @@ final class WrapperComparison {
             if (returned == null || actual == null) {
                 continue;
             }
-            boolean cuts =
-                    !TypeCoverage.holds(returned, actual.type()) && TypeCoverage.holds(declared.type(), actual.type());
+            boolean cuts = !TypeCoverage.holds(returned, actual.type())
+                    && (TypeCoverage.holds(declared.type(), actual.type()) || declared.allows(actual.type()));
             boolean blanks = read.filter(it -> !it.captures(actual)).isPresent()
                     && schema.current(spec).filter(it -> it.captures(actual)).isPresent();
             if (cuts || blanks) {

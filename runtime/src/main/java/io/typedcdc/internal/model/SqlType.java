@@ -106,6 +106,12 @@ public record SqlType(Kind kind, int size, int scale) {
             return name().toLowerCase(Locale.ROOT);
         }
 
+        /** The type of this kind with the most room; for a decimal, one that no other decimal holds. */
+        public SqlType widest() {
+            int size = allowsMax() ? MAX : maxSize;
+            return new SqlType(this, size, hasSecondDigits() || family == Family.DECIMAL ? MAX_SECOND_DIGITS : 0);
+        }
+
         static Optional<Kind> named(String name) {
             String canonical =
                     switch (name) {

@@ -56,11 +56,11 @@ public final class InstanceFamily {
                 .line("    WHERE i.n > 1 AND i.capture_instance = " + family + " + " + suffixSql("i.n") + "), N'');");
     }
 
-    /** An expression for these lines, with {@code @suffix} in place of each {@link #SUFFIX}. */
+    /** An expression for these lines, with {@code @suffix} for each {@link #SUFFIX}, and with the real types. */
     static String value(List<String> lines) {
         String value = ScriptText.value(lines);
         // A concatenation is cut at 4,000 characters unless it starts with a max type.
         return (value.startsWith("N'") ? "CAST(N'' AS nvarchar(max)) + " : "")
-                + value.replace(SUFFIX, "' + @suffix + N'");
+                + value.replace(RealTypes.COLUMNS, "' + @columns + N'").replace(SUFFIX, "' + @suffix + N'");
     }
 }

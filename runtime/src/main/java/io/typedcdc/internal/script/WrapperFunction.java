@@ -23,6 +23,8 @@ public final class WrapperFunction {
     private static final int DIGEST_BYTES = 8;
     private static final String MIN_LSN_OF = "sys.fn_cdc_get_min_lsn(";
 
+    private static final String RETURNS = "RETURNS @changes TABLE (";
+
     private enum Form {
         ALL,
         NET,
@@ -124,6 +126,12 @@ public final class WrapperFunction {
         String versionMark = ownerMark() + " version " + digest(String.join("\n", lines)) + InstanceFamily.SUFFIX + ".";
         lines.add(markAt, "    -- " + versionMark);
         lines.add(markAt, "    -- Generated from " + ScriptText.display(spec.entity()) + ". Do not edit.");
+        if (RealTypes.areNeeded(spec)) {
+            // The mark stands for what the entity says, so it is the same whichever types the table has.
+            int before = lines.indexOf(RETURNS) + (form == Form.ALL ? 2 : 0);
+            lines.subList(before + 1, before + 1 + spec.columns().size()).clear();
+            lines.set(before, lines.get(before) + RealTypes.COLUMNS);
+        }
         return new Definition(lines, versionMark);
     }
 
@@ -169,7 +177,7 @@ public final class WrapperFunction {
             lines.add("    @end_time datetime = NULL,");
             lines.add("    @row_filter_option nvarchar(30) = N'all')");
         }
-        lines.add("RETURNS @changes TABLE (");
+        lines.add(RETURNS);
         for (int i = 0; i < outputs.size(); i++) {
             Output output = outputs.get(i);
             lines.add("    " + Sql.identifier(output.name()) + " " + output.type() + " NULL"

@@ -23,9 +23,14 @@ final class WrapperStatements {
             batch.line("IF SCHEMA_ID(" + ScriptText.value(schema) + ") IS NULL").line("    EXEC (" + create + ");");
         }
 
+        String sameTypes = "";
+        if (RealTypes.areNeeded(spec)) {
+            RealTypes.declare(batch, spec);
+            sameTypes = "\n        AND " + RealTypes.ARE_INSTALLED;
+        }
         batch.line("DECLARE @function int, @definition nvarchar(max);");
         for (WrapperFunction function : functions) {
-            createOrReplace(batch, function);
+            createOrReplace(batch, function, sameTypes);
         }
     }
 
@@ -42,7 +47,7 @@ final class WrapperStatements {
         for (WrapperFunction function : functions) {
             String id = objectId(function);
             batch.refuseIf(
-                    id + " IS NOT NULL\n    AND " + lacks(id, function.ownerMark()),
+                    id + " IS NOT NULL\n    AND " + lacks(id, function.ownerMark(), ""),
                     function.name() + " exists and was not generated from " + spec.entity() + ". " + remedy);
         }
     }
@@ -65,7 +70,7 @@ final class WrapperStatements {
                                 + ", so no wrapper was changed. typed-cdc check names the column and the remedy.");
     }
 
-    private static void createOrReplace(Batch batch, WrapperFunction function) {
+    private static void createOrReplace(Batch batch, WrapperFunction function, String sameTypes) {
         WrapperFunction.Definition definition = function.definition();
         batch.line("")
                 .line("SET @definition = " + InstanceFamily.value(definition.lines()) + ";")
@@ -73,7 +78,7 @@ final class WrapperStatements {
         String drop = batch.inert("DROP FUNCTION " + function.name().quoted());
         batch.line("IF @function IS NULL")
                 .line("    EXEC (N'CREATE ' + @definition);")
-                .line("ELSE IF " + lacks("@function", definition.versionMark()))
+                .line("ELSE IF " + lacks("@function", definition.versionMark(), sameTypes))
                 .line("BEGIN")
                 .line("    -- ALTER keeps the permissions.")
                 .line("    IF EXISTS (SELECT 1 FROM sys.database_permissions WHERE class = 1 AND major_id = @function)")
@@ -98,8 +103,9 @@ final class WrapperStatements {
     }
 
     // A table or an encrypted module has no definition.
-    private static String lacks(String objectId, String mark) {
+    private static String lacks(String objectId, String mark, String moreConditions) {
         return "NOT EXISTS (SELECT 1 FROM sys.sql_modules WHERE object_id = " + objectId + "\n        AND CHARINDEX("
-                + Sql.literal(mark).replace(InstanceFamily.SUFFIX, "' + @suffix + N'") + ", definition) > 0)";
+                + Sql.literal(mark).replace(InstanceFamily.SUFFIX, "' + @suffix + N'") + ", definition) > 0"
+                + moreConditions + ")";
     }
 }

@@ -1,0 +1,3 @@
+package com.example.shop;
+
+record Percent(int value) {}
