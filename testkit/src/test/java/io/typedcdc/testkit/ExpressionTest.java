@@ -62,6 +62,9 @@ class ExpressionTest extends ServerTest {
             CAST(CAST('2024-03-01 13:05:00' AS datetime) AS varchar) => Mar  1 2024  1:05PM
             CONVERT(varchar, CAST('2024-03-01 13:05:00.003' AS datetime), 126) => 2024-03-01T13:05:00.003
             DATEADD(month, 1, CAST('2024-01-31' AS date)) => 2024-02-29
+            CAST('2024-03-01 10:00' AS datetime) - 1 => 2024-02-29 10:00:00.0
+            2 + CAST('2024-03-01' AS datetime) => 2024-03-03 00:00:00.0
+            CAST('2024-03-01' AS smalldatetime) + CAST('06:30' AS smalldatetime) => 2024-03-01 06:30:00.0
             DATEADD(ms, 3, '2024-01-01') => 2024-01-01 00:00:00.003
             DATEDIFF(year, '2023-12-31', '2024-01-01') => 1
             DATEPART(hour, CAST('2024-01-01 07:00:00 +02:00' AS datetimeoffset)) => 7

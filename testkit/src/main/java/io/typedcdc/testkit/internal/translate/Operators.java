@@ -7,12 +7,16 @@ import io.typedcdc.testkit.internal.types.Kind;
 import io.typedcdc.testkit.internal.types.SqlType;
 import io.typedcdc.testkit.internal.types.TypeRules;
 import io.typedcdc.testkit.internal.types.Values;
+import java.time.Duration;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 
 /** Arithmetic and comparison, with the server's rules for mixed types. */
 final class Operators {
     private static final Map<String, String> BITWISE = Map.of("&", "BITAND", "|", "BITOR", "^", "BITXOR");
+
+    private static final LocalDateTime DAY_ZERO = LocalDateTime.of(1900, 1, 1, 0, 0);
 
     private Operators() {}
 
@@ -29,8 +33,8 @@ final class Operators {
                             + right.widen(common).sql() + ")",
                     common);
         }
-        if (common.kind().isLegacyDateTime()) {
-            throw SqlError.unsupported("arithmetic on datetime (use DATEADD)");
+        if (common.kind().isLegacyDateTime() && (operator.equals("+") || operator.equals("-"))) {
+            return addDays(operator, left.convert(common, null, false), right.convert(common, null, false));
         }
         if (!common.family().isNumber() || common.kind() == Kind.BIT || BITWISE.containsKey(operator)) {
             throw new SqlError(
@@ -61,6 +65,18 @@ final class Operators {
     /** H2 computes in the family's widest type; the conversion raises the overflow that the server would. */
     static Typed checked(String sql, SqlType computedAs, SqlType result) {
         return new Typed("(" + sql + ")", computedAs).convert(result, null, false);
+    }
+
+    /** A {@code datetime} is a number of days since 1900 to the server. */
+    private static Typed addDays(String operator, Typed left, Typed right) {
+        return Typed.call("DAYS " + operator, true, SqlType.DATETIME2, List.of(left, right), arguments -> {
+                    if (arguments[0] instanceof LocalDateTime start && arguments[1] instanceof LocalDateTime days) {
+                        Duration span = Duration.between(DAY_ZERO, days);
+                        return operator.equals("+") ? start.plus(span) : start.minus(span);
+                    }
+                    return null;
+                })
+                .convert(left.type(), null, false);
     }
 
     static String compare(String operator, Typed left, Typed right) {
