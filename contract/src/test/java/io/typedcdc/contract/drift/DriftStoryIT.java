@@ -54,6 +54,11 @@ class DriftStoryIT {
         tool("install").expect(0);
         assertThat(tool("check").expect(0)).contains("No schema drift.");
 
+        // The server's own settings are checked too.
+        db.execute("EXEC sys.sp_cdc_change_job @job_type = N'cleanup', @retention = 90");
+        assertThat(tool("check").expect(0)).contains("RETENTION_SHORT", "90 minutes", "NOTE");
+        db.execute("EXEC sys.sp_cdc_change_job @job_type = N'cleanup', @retention = 4320");
+
         // No source file changes, yet the build fails.
         db.execute("ALTER TABLE customers DROP COLUMN fax\nGO\nALTER TABLE customers ADD email nvarchar(90)");
         db.awaitCapture();
