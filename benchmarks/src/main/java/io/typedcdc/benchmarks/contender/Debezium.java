@@ -25,7 +25,6 @@ import org.apache.kafka.connect.source.SourceRecord;
 public final class Debezium implements AutoCloseable {
     static final String PREFIX = "bench";
 
-    private static final String OVERRIDE = "bench.debezium.";
     private static final int BATCH = 8192;
 
     /** A batch costs a round trip for each table, so across a network a larger one is faster. */
@@ -172,9 +171,7 @@ public final class Debezium implements AutoCloseable {
         settings.setProperty("tombstones.on.delete", "false");
         settings.setProperty("extended.headers.enabled", "false");
         settings.setProperty("statistics.metrics.enabled", "false");
-        System.getProperties().stringPropertyNames().stream()
-                .filter(name -> name.startsWith(OVERRIDE))
-                .forEach(name -> settings.setProperty(name.substring(OVERRIDE.length()), System.getProperty(name)));
+
         return settings;
     }
 
