@@ -1,14 +1,11 @@
 package io.typedcdc.contract.life;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.StartPoint;
 import io.typedcdc.Stepped;
 import io.typedcdc.SyncResult;
-import io.typedcdc.internal.Waiting;
 import io.typedcdc.internal.engine.Engine;
 import io.typedcdc.internal.engine.Lease;
 import io.typedcdc.spring.StarterTarget;
@@ -18,10 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** One process that runs a version, with the source's names as they were when it was built. */
@@ -119,23 +114,6 @@ final class Instance {
     Optional<SyncResult.Outcome> step() {
         runBeganAt = runBeganAt < 0 ? life.time() : runBeganAt;
         return engine.step(lease);
-    }
-
-    /** Waits until every swap beside a sync has ended or is ready to commit, and tells whether one is. */
-    static boolean awaitSwap() {
-        Thread[] threads = new Thread[Thread.activeCount() * 2];
-        List<Thread> swaps = Stream.of(threads)
-                .limit(Thread.enumerate(threads))
-                .filter(thread -> thread.getName().equals("typed-cdc swap"))
-                .toList();
-        Predicate<Thread> isReady = thread -> Stream.of(thread.getStackTrace())
-                .anyMatch(frame -> frame.getMethodName().equals("join"));
-        assertThat(Waiting.until(
-                        () -> swaps.stream().allMatch(isReady.or(thread -> !thread.isAlive())),
-                        Duration.ofMillis(1),
-                        Duration.ofMinutes(1)))
-                .isTrue();
-        return swaps.stream().anyMatch(isReady);
     }
 
     void disarm() {

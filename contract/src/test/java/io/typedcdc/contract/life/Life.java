@@ -6,6 +6,7 @@ import io.typedcdc.CdcConsumer;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcTable;
 import io.typedcdc.CommitSummary;
+import io.typedcdc.Stepped;
 import io.typedcdc.SyncResult;
 import io.typedcdc.SyncStatus;
 import io.typedcdc.contract.engine.Rows;
@@ -308,12 +309,12 @@ final class Life implements AutoCloseable {
         }
     }
 
-    private record Stepped(Instance goesOn, boolean caughtUp) {}
+    private record Step(Instance goesOn, boolean caughtUp) {}
 
     /** A swap holds locks in the target, so only the source goes on until it has ended. */
-    private Stepped step(Instance instance) {
-        Stepped stepped = oneStep(instance);
-        for (int steps = 0; Instance.awaitSwap(); steps++) {
+    private Step step(Instance instance) {
+        Step stepped = oneStep(instance);
+        for (int steps = 0; Stepped.awaitSwap(); steps++) {
             assertThat(steps).as("steps during a swap").isLessThan(MOST_STEPS);
             count("step during a swap");
             if (random.nextInt(4) == 0) {
@@ -344,20 +345,20 @@ final class Life implements AutoCloseable {
         }
     }
 
-    private Stepped oneStep(Instance instance) {
+    private Step oneStep(Instance instance) {
         Optional<SyncResult.Outcome> outcome;
         try {
             outcome = instance.step();
         } catch (Faults.Crash crash) {
             count("crash");
-            return new Stepped(redeploy(instance, instance.version), false);
+            return new Step(redeploy(instance, instance.version), false);
         } catch (CdcException failure) {
             note(instance.name + " of " + instance.builtAt + " stops: " + failure.getMessage());
             Instance next = instance.sourceFaults.takeStruck() + instance.targetFaults.takeStruck() > 0
                     ? survive(instance)
                     : operator.attend(instance, failure);
             next.runBeganAt = -1;
-            return new Stepped(next, false);
+            return new Step(next, false);
         }
         note(instance.name + " of " + instance.builtAt + " steps: "
                 + outcome.map(Enum::name).orElse("more"));
@@ -371,7 +372,7 @@ final class Life implements AutoCloseable {
             check(instance);
         }
         instance.runBeganAt = outcome.isPresent() ? -1 : instance.runBeganAt;
-        return new Stepped(instance, caughtUp);
+        return new Step(instance, caughtUp);
     }
 
     private Instance survive(Instance instance) {
@@ -407,7 +408,7 @@ final class Life implements AutoCloseable {
         Instance instance = first;
         for (int steps = 0; steps < MOST_STEPS; steps++) {
             nanos += Duration.ofSeconds(4).toNanos();
-            Stepped stepped = step(instance);
+            Step stepped = step(instance);
             instance = stepped.goesOn();
             if (stepped.caughtUp()) {
                 return instance;

@@ -14,6 +14,7 @@ import io.typedcdc.SyncStatus;
 import io.typedcdc.contract.engine.TestDatabase;
 import io.typedcdc.contract.sync.Tap;
 import io.typedcdc.internal.engine.Lease;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -178,7 +179,7 @@ class LoadsBesideTest extends OperationsCase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"commits", "fails", "is overtaken"})
+    @ValueSource(strings = {"commits", "loses its connection", "fails", "is overtaken"})
     void aTableGoesOnWhileAnothersReloadIsSwappedIn(String fate) {
         source.execute(MANY_BOXES);
         settle(copy(BOXES, LIDS));
@@ -191,8 +192,10 @@ class LoadsBesideTest extends OperationsCase {
                     && swapping.getCount() > 0) {
                 swapping.countDown();
                 mayGoOn.await();
-                if (fate.equals("fails")) {
-                    throw Tap.connectionLost();
+                switch (fate) {
+                    case "loses its connection" -> throw Tap.connectionLost();
+                    case "fails" -> throw new SQLException("no room", "XX000");
+                    default -> {}
                 }
             }
         });
@@ -224,6 +227,39 @@ class LoadsBesideTest extends OperationsCase {
             mayGoOn.countDown();
         }
         assertCopied("box", "lid");
+    }
+
+    @Test
+    void aSwapThatIsReadyIsCommittedBetweenTwoWindowsOfAnotherTable() {
+        source.execute(MANY_BOXES);
+        settle(copy(BOXES, LIDS));
+        target.execute("UPDATE \"box\" SET \"qty\" = -1");
+        CountDownLatch mayGoOn = new CountDownLatch(1);
+        DataSource slow = Tap.of(target.dataSource(), call -> {
+            if (Thread.currentThread().getName().equals("typed-cdc swap")
+                    && call.sql().contains("NOT EXISTS")) {
+                mayGoOn.await();
+            }
+        });
+        try (CdcSync sync = stepped(copy(BOXES, LIDS).target(slow).windowSize(50))) {
+            Stepped.engineOf(sync).setStarted(true);
+            sync.reload(BOXES);
+            stepUntil(sync, Stepped::hasSwap);
+            IntStream.range(0, 4)
+                    .forEach(i -> commit("INSERT INTO lid SELECT " + (1 + i) * 1000 + " + n, 1 FROM " + many()));
+            source.awaitCapture();
+            stepUntil(sync, () -> sync.status().changesApplied() > 0);
+            mayGoOn.countDown();
+            assertThat(Stepped.awaitSwap()).isTrue();
+
+            Stepped.engineOf(sync).step(Lease.NONE);
+
+            assertCopied("box");
+            assertThat(sync.status().changesApplied()).isEqualTo(MANY);
+            Stepped.engineOf(sync).disconnect();
+        } finally {
+            mayGoOn.countDown();
+        }
     }
 
     @Test

@@ -79,6 +79,8 @@ public final class Engine {
      */
     public Optional<SyncResult.Outcome> step(Lease lease) {
         return disconnectOnFailure(() -> {
+            // A swap holds its locks until it is committed, so the rest of the cycle waits for the next poll.
+            cycle = loads.swaps().isReady() ? null : cycle;
             Optional<SyncResult.Outcome> outcome =
                     cycle != null ? unlessStale(() -> work(requireNonNull(cycle), lease)) : look(lease);
             takesRequests |= outcome.isPresent();

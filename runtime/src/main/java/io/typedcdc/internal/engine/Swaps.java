@@ -39,6 +39,11 @@ final class Swaps {
                 && group.stream().mapToLong(id -> unshown.getOrDefault(id, 0L)).sum() > manyRows;
     }
 
+    boolean isReady() {
+        Running now = running;
+        return now != null && now.swap().state() == Swap.State.READY;
+    }
+
     boolean isRunningFor(String id) {
         Running now = running;
         return now != null && now.states().containsKey(id);

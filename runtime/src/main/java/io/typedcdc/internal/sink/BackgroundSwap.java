@@ -1,5 +1,6 @@
 package io.typedcdc.internal.sink;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.Threads;
 import io.typedcdc.internal.Waiting;
@@ -112,7 +113,11 @@ final class BackgroundSwap implements Swap {
         } catch (RuntimeException | Error e) {
             LOG.debug("Sync {} has undone a swap beside its windows", config.name(), e);
             committed.completeExceptionally(e);
-            end(connected.getNow(false) && patience.hasJustRunOut() ? State.REFUSED : State.FAILED);
+            if (connected.getNow(false) && e instanceof CdcException failure && failure.isTransient()) {
+                state = State.REFUSED;
+            } else {
+                end(State.FAILED);
+            }
         }
     }
 

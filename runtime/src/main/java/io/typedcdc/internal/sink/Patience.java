@@ -18,7 +18,6 @@ final class Patience {
     private final Duration timeout;
     private final Clock clock;
     private volatile Duration allowed;
-    private volatile boolean ranOut;
 
     Patience(String sync, Duration timeout, Clock clock) {
         this.sync = sync;
@@ -27,21 +26,16 @@ final class Patience {
         this.allowed = timeout;
     }
 
-    /** Whether the last transaction failed for lack of time. */
-    boolean hasJustRunOut() {
-        return ranOut;
-    }
-
     <T> T with(Function<Duration, T> transaction) {
         long began = clock.now();
-        ranOut = false;
+
         try {
             T result = transaction.apply(allowed);
             allowed = timeout;
             return result;
         } catch (CdcException e) {
             if (e.isTransient() && clock.since(began).compareTo(allowed) >= 0) {
-                ranOut = true;
+
                 allowed = allowed.multipliedBy(2);
                 LOG.warn(
                         "A transaction of sync {} outlasted its timeout, so the next try has {} ms",
