@@ -145,15 +145,19 @@ class TimesTest extends TargetCase {
         assumeTarget(TargetKind.POSTGRES);
         target.execute(
                 "CREATE TABLE visit (id int PRIMARY KEY, began timestamp(3), paid timestamptz, clock time NOT NULL)");
-        try (CdcSync sync = sync(VISITS).build()) {
-            assertStops(sync, Code.VALUE_REJECTED).contains("began");
-            for (DriftFinding finding : drift(Replica.of(VISITS))) {
+        target.execute("CREATE TABLE pulse (at timestamp, seen timestamptz, n int NOT NULL, PRIMARY KEY (at, seen))");
+        try (CdcSync sync = sync(VISITS, TICKS).build()) {
+            assertStops(sync, Code.VALUE_REJECTED).contains("began", "drift check", "truncatetimes()");
+            for (DriftFinding finding : Stream.of(VISITS, TICKS)
+                    .flatMap(table -> drift(Replica.of(table)).stream())
+                    .toList()) {
                 assertThat(finding.remedy()).contains("truncateTimes()");
                 target.execute(finding.remedy().substring(finding.remedy().indexOf("ALTER TABLE")));
             }
 
             assertThat(drift(Replica.of(VISITS))).isEmpty();
             catchUp(sync);
+            assertThat(sync.verify()).isEmpty();
         }
         assertCompanionsHoldTheRest();
     }

@@ -16,6 +16,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A driver gives U+FFFD or a question mark for bytes that it cannot decode, and that key is not where the row is. */
 class UnreadableKeysTest extends ScanCase {
@@ -29,6 +30,15 @@ class UnreadableKeysTest extends ScanCase {
 
         assertThat(load(reading("= " + unreadable), connections))
                 .isEqualTo(IntStream.rangeClosed(1, 40).boxed().toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {12, 40})
+    void notEvenIfAnotherRowHasTheKeyThatItIsTakenFor(int unreadable) {
+        fill();
+        source.execute("INSERT INTO words VALUES ('?w" + (100 + unreadable) + "', 0)");
+
+        assertThat(load(reading("= " + unreadable), 1)).hasSize(41).doesNotHaveDuplicates();
     }
 
     @Test

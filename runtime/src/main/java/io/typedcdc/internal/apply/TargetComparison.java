@@ -249,6 +249,10 @@ public final class TargetComparison {
                 remedy = run(
                         "Call truncateTimes() to do without what it cannot hold, or run: ",
                         "ALTER TABLE " + dialect.quote(name) + additions
+                                + TimeColumns.nanosOf(dialect, wanted)
+                                        .flatMap(it -> dialect.addToKey(catalog, found.name(), it))
+                                        .map(it -> "; " + it)
+                                        .orElse("")
                                 + (coarse || refusesNull
                                         ? "; " + dialect.alterColumn(name, found, coarse ? wanted : found, refusesNull)
                                         : ""));

@@ -84,7 +84,7 @@ final class TimeColumns {
         Arrays.fill(written, row.length, written.length, 0L);
         for (Cut cut : cuts) {
             if (row[cut.index()] instanceof Temporal time) {
-                if (cut.nanosAt() >= 0) {
+                if (cut.nanosAt() >= 0 && cut.type().scale() == dialect.secondDigits()) {
                     written[cut.nanosAt()] = time.getLong(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO;
                 }
                 if (cut.offsetAt() >= 0) {
@@ -135,7 +135,7 @@ final class TimeColumns {
         if (nanosAt >= 0 || cutsDigits) {
             type = new SqlType(type.kind(), type.size(), Math.min(type.scale(), dialect.secondDigits()));
         }
-        if (cutsDigits && nanosAt < 0 && found != null && !TypeCoverage.holds(found, type)) {
+        if (cutsDigits && found != null && !TypeCoverage.holds(found, type)) {
             type = found;
         }
         boolean toUtc = dropsOffset

@@ -6,6 +6,7 @@ import io.typedcdc.Position;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.value.RowKey;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -82,7 +83,10 @@ public final class WritePlanner {
                         "Column " + layout.columns().get(i).name() + " of " + layout.name()
                                 + " cannot hold the value of "
                                 + describe(row, upsert.position()) + ": " + e.getMessage()
-                                + ". Change the column, or the value with Replica.map; nothing was skipped.");
+                                + (row[i] instanceof Temporal
+                                        ? ". Change the column as the drift check says, or call truncateTimes() unless it is in the key"
+                                        : ". Change the column, or the value with Replica.map")
+                                + "; nothing was skipped.");
             }
         }
         return fitted == row ? upsert : new Write(fitted, false, upsert.existed(), upsert.position());

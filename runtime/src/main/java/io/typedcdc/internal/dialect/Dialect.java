@@ -76,6 +76,11 @@ public interface Dialect {
         throw new UnsupportedOperationException();
     }
 
+    /** The statement that adds a time's companion to the primary key; empty if the time is not in it. */
+    default Optional<String> addToKey(CatalogTable table, String column, String companion) {
+        return Optional.empty();
+    }
+
     /** Whether every table has a column of this name, so that none can be given one. */
     default boolean isSystemColumn(String name) {
         return false;

@@ -95,7 +95,7 @@ public final class TableScan {
         for (int part = end.isEmpty() ? -1 : after.size() - 1; part >= 0; part--) {
             List<Object> key = key(query().after(part, after).upTo(end).skipping(skipped));
             if (!key.isEmpty()) {
-                return isExact(key) ? Optional.of(placeAt(key)) : Optional.empty();
+                return isDoubtful(key) ? Optional.empty() : Optional.of(placeAt(key));
             }
         }
         return Optional.empty();
@@ -129,7 +129,7 @@ public final class TableScan {
                 // Rows that are added after this come as changes, so a fast writer cannot keep the scan from ending.
                 if (end.isEmpty()) {
                     List<Object> last = key(query().last());
-                    end = isExact(last) ? last : end;
+                    end = isDoubtful(last) ? end : last;
                 }
                 endAtAnExactKey(firstOfSlice);
                 return true;
@@ -149,27 +149,31 @@ public final class TableScan {
         }
     }
 
-    /** Leaves the last rows to the next chunk, if need be. */
+    /** Leaves the last rows to the next chunk, if need be. Where all are doubtful, the server must at least know the last. */
     private void endAtAnExactKey(int firstOfSlice) {
-        while (!isExact(lastKey())) {
-            if (rows.size() - firstOfSlice <= 1) {
-                throw new CdcException(
-                        CdcException.Code.VALUE_REJECTED,
-                        source.spec().table() + " has no row with the key "
-                                + RowKey.of(
-                                                rows.get(rows.size() - 1),
-                                                source.spec().key())
-                                        .describe(source.keyColumns())
-                                + " that was just read. Unless it has been deleted, that key has bytes that are no character, and a scan cannot go on after it. Correct such keys, and run again.");
-            }
-            rows.remove(rows.size() - 1);
+        int sure = rows.size();
+        while (sure > firstOfSlice && isDoubtful(keyOf(rows.get(sure - 1)))) {
+            sure--;
+        }
+        if (sure > firstOfSlice) {
+            rows.subList(sure, rows.size()).clear();
+        } else if (key(query().at(lastKey()).first(1)).isEmpty()) {
+            throw new CdcException(
+                    CdcException.Code.VALUE_REJECTED,
+                    source.spec().table() + " has no row with the key "
+                            + RowKey.of(rows.get(rows.size() - 1), source.spec().key())
+                                    .describe(source.keyColumns())
+                            + " that was just read. Unless it has been deleted, that key has bytes that are no character, and a scan cannot go on after it. Correct such keys, and run again.");
         }
     }
 
-    /** The driver gives a substitute for a character that it cannot decode, and such a key is another place in the order. */
-    private boolean isExact(List<Object> key) {
-        return format(key).stream().noneMatch(text -> text.contains("?") || text.contains("\uFFFD"))
-                || !key(query().at(key).first(1)).isEmpty();
+    /** A character that cannot be decoded arrives as a substitute, and the key with that is another place in the order. */
+    private boolean isDoubtful(List<Object> key) {
+        return IntStream.range(0, key.size()).anyMatch(part -> {
+            String text = ValueText.format(key.get(part));
+            return text.contains("\uFFFD")
+                    || (text.contains("?") && order.key().get(part).type().isCodePageText());
+        });
     }
 
     private void readRows(ScanQuery query) {
@@ -206,12 +210,12 @@ public final class TableScan {
     }
 
     private List<Object> lastKey() {
-        if (rows.isEmpty()) {
-            return after;
-        }
-        @Nullable Object[] last = rows.get(rows.size() - 1);
+        return rows.isEmpty() ? after : keyOf(rows.get(rows.size() - 1));
+    }
+
+    private List<Object> keyOf(@Nullable Object[] row) {
         return order.key().stream()
-                .<Object>map(column -> requireNonNull(last[source.columns().indexOf(column)]))
+                .<Object>map(column -> requireNonNull(row[source.columns().indexOf(column)]))
                 .toList();
     }
 

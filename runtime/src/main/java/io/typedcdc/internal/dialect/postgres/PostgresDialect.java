@@ -155,18 +155,9 @@ public final class PostgresDialect extends StandardDialect {
         offset.ifPresent(name ->
                 companions.put(quote(name), "extract(epoch FROM CAST(right(" + text + ", 6) AS interval)) / 60"));
         String alter = "ALTER TABLE " + quote(table.name());
-        // The key is read as it is by then, since another of its columns may have been converted first.
-        String key = table.uniqueKeys().stream()
-                .filter(it -> it.primary() && it.columns().contains(column) && nanos.isPresent())
-                .map(it -> "DO "
-                        + literal("BEGIN EXECUTE "
-                                + literal(alter + " DROP CONSTRAINT " + quote(it.name()) + ", ADD CONSTRAINT "
-                                        + quote(it.name()) + " ")
-                                + " || (SELECT regexp_replace(pg_get_constraintdef(oid), '[)]$', '') FROM pg_constraint WHERE contype = 'p' AND conrelid = CAST("
-                                + literal(quote(table.name())) + " AS regclass)) || "
-                                + literal(", " + quote(nanos.orElseThrow()) + ")") + "; END")
-                        + ";\n")
-                .collect(joining());
+        String key = nanos.flatMap(name -> addToKey(table, column, name))
+                .map(it -> it + ";\n")
+                .orElse("");
         return companions.keySet().stream()
                         .map(it -> " ADD " + it + " smallint NOT NULL DEFAULT 0")
                         .collect(joining(",", alter, ";\n"))
@@ -176,6 +167,22 @@ public final class PostgresDialect extends StandardDialect {
                 + key
                 + alter + " ALTER " + text + " TYPE " + type + " USING CAST(regexp_replace(" + text
                 + ", '(?<=[.][0-9]{6})[0-9]', '') AS " + type + ");";
+    }
+
+    /** The key is read as it is by then, since another of its columns may have got a companion first. */
+    @Override
+    public Optional<String> addToKey(CatalogTable table, String column, String companion) {
+        String name = quote(table.name());
+        return table.uniqueKeys().stream()
+                .filter(key -> key.primary() && key.columns().contains(column))
+                .findFirst()
+                .map(key -> "DO "
+                        + literal("BEGIN EXECUTE "
+                                + literal("ALTER TABLE " + name + " DROP CONSTRAINT " + quote(key.name())
+                                        + ", ADD CONSTRAINT " + quote(key.name()) + " ")
+                                + " || (SELECT regexp_replace(pg_get_constraintdef(oid), '[)]$', '')"
+                                + " FROM pg_constraint WHERE contype = 'p' AND conrelid = CAST(" + literal(name)
+                                + " AS regclass)) || " + literal(", " + quote(companion) + ")") + "; END"));
     }
 
     @Override
