@@ -362,6 +362,13 @@
       </build>
     </profile>
     <profile>
+      <!-- Beside what it adds to the processor's and the contract's tests. See docs/build-tools.md. -->
+      <id>outside-builds</id>
+      <modules>
+        <module>kotlin</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Given no goal, it measures; given one, it only builds the module too. See docs/performance.md. -->
       <id>benchmarks</id>
       <modules>
