@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
+import io.typedcdc.Change;
+import io.typedcdc.ChangeReader;
 import io.typedcdc.TimeWindow;
 import io.typedcdc.WindowChange;
 import io.typedcdc.contract.engine.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -69,6 +73,9 @@ final class Comparison {
         creating.put("hibernate.hbm2ddl.auto", "create-only");
         try (Orm orm = new Orm(source.dataSource(), Orm.SQL_SERVER, creating, classes)) {
             agree(orm, () -> orm.persist(objects));
+            if (unset.isEmpty()) {
+                assertAppliersWriteTheSame(orm, creating);
+            }
         }
     }
 
@@ -106,6 +113,29 @@ final class Comparison {
             if (isWhole && onH2) {
                 assertHolds(h2, Orm.H2, expected);
             }
+        }
+    }
+
+    /** An applier takes the objects apart again, for tables that Hibernate has created. */
+    private void assertAppliersWriteTheSame(Orm ofSource, Map<String, String> creating) {
+        try (TestDatabase target = TestDatabase.create();
+                Orm orm = new Orm(target.dataSource(), Orm.SQL_SERVER, creating, classes)) {
+            entities.keySet().forEach(table -> apply(table, target));
+            entities.values()
+                    .forEach(entity ->
+                            assertSame("applied " + entity, orm.load(entity, unset), ofSource.load(entity, unset)));
+        }
+    }
+
+    private <E, K> void apply(CdcTable<E, K> table, TestDatabase target) {
+        ChangeReader<E, K> reader = table.reader(source.dataSource());
+        try (Connection connection = target.dataSource().getConnection();
+                Stream<Change<E, K>> changes = reader.allChanges(reader.availableRange())) {
+            connection.setAutoCommit(false);
+            table.applier().apply(connection, changes);
+            connection.commit();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 

@@ -91,6 +91,7 @@ class NamesTest {
     @CdcEntity(naming = CdcNaming.AS_IS)
     @Entity
     @Table(name = "[sales].[Order Notes]")
+    @CdcWrappers(allChanges = "all_notes", netChanges = "net_notes")
     static class Bracketed {
         @Id
         int noteId;
@@ -120,8 +121,8 @@ class NamesTest {
         line.spare = line.mainItem;
 
         new Comparison(db)
-                .of(NamesTest_LineCdc.TABLE, Line.class)
                 .of(NamesTest_StockItemCdc.TABLE, StockItem.class)
+                .of(NamesTest_LineCdc.TABLE, Line.class)
                 .of(NamesTest_DottedCdc.TABLE, Dotted.class)
                 .agreeOnObjects(line.mainItem, line, new Dotted());
 
