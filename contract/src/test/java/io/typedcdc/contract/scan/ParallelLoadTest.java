@@ -1,30 +1,29 @@
 package io.typedcdc.contract.scan;
 
-import com.zaxxer.hikari.HikariDataSource;
-import java.util.List;
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.typedcdc.CdcSync;
-import io.typedcdc.CdcSetup;
-import io.typedcdc.contract.sync.Tap;
-import java.util.concurrent.CountDownLatch;
-import java.sql.SQLException;
-import io.typedcdc.internal.Waiting;
-import io.typedcdc.contract.engine.TestDatabase;
-import java.util.concurrent.TimeUnit;
-import javax.sql.DataSource;
-import io.typedcdc.contract.engine.Capability;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.springframework.jdbc.datasource.DelegatingDataSource;
-
+import com.zaxxer.hikari.HikariDataSource;
+import io.typedcdc.CdcSetup;
+import io.typedcdc.CdcSync;
+import io.typedcdc.contract.engine.Capability;
+import io.typedcdc.contract.engine.TestDatabase;
+import io.typedcdc.contract.sync.Tap;
+import io.typedcdc.internal.Waiting;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 class ParallelLoadTest extends ScanCase {
 
@@ -55,11 +54,9 @@ class ParallelLoadTest extends ScanCase {
     void chunksOfOneTableAreReadAtTheSameTime() {
         source.execute(CELLS + "PRIMARY KEY (a, b, c))");
         fillAndInstall();
-        AtomicInteger chunks = new AtomicInteger();
         CountDownLatch together = new CountDownLatch(3);
         DataSource meeting = Tap.of(source.dataSource(), call -> {
-            // The first chunk finds where the table ends.
-            if (!call.done() && call.method().equals("execute") && call.sql().contains("[pad]") && chunks.incrementAndGet() > 1) {
+            if (!call.done() && call.method().equals("execute") && call.sql().contains("[pad]")) {
                 together.countDown();
                 assertThat(together.await(30, TimeUnit.SECONDS)).isTrue();
             }
@@ -89,8 +86,10 @@ class ParallelLoadTest extends ScanCase {
                 sync.reload(CellCdc.TABLE);
                 sync.start();
                 assertThat(Waiting.until(
-                                () -> sync.status().rowsLoaded() == 100 && pool.getHikariPoolMXBean().getActiveConnections() == 1,
-                                Duration.ofMillis(20), Duration.ofMinutes(1)))
+                                () -> sync.status().rowsLoaded() == 100
+                                        && pool.getHikariPoolMXBean().getActiveConnections() == 1,
+                                Duration.ofMillis(20),
+                                Duration.ofMinutes(1)))
                         .isTrue();
             }
         }
@@ -125,7 +124,8 @@ class ParallelLoadTest extends ScanCase {
     @Test
     void aNumberOfConnectionsThatCannotWorkIsRefused() {
         for (int connections : List.of(0, 33)) {
-            assertThatThrownBy(() -> sync(7).loadConnections(connections)).hasMessageContaining("from 1 to 32 load connections");
+            assertThatThrownBy(() -> sync(7).loadConnections(connections))
+                    .hasMessageContaining("from 1 to 32 load connections");
         }
     }
 

@@ -9,6 +9,7 @@ import io.typedcdc.CdcKey;
 import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.contract.engine.Pretend;
+import io.typedcdc.contract.sync.Tap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -54,6 +55,19 @@ class UnreadableKeysTest extends ScanCase {
         source.execute("UPDATE words SET word = word + '?'");
 
         assertThat(load(source.dataSource(), 3)).hasSize(40).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void soItIsIfTheLastRowOfAChunkHasJustBeenDeleted() {
+        fill();
+        source.execute("UPDATE words SET word = word + '?'");
+        DataSource busy = Tap.of(source.dataSource(), call -> {
+            if (!call.done() && call.method().equals("execute") && call.sql().contains("WHERE t.[word] = ")) {
+                source.execute("DELETE FROM words WHERE n = 6");
+            }
+        });
+
+        assertThat(load(busy, 1)).hasSize(39).doesNotHaveDuplicates();
     }
 
     private void fill() {

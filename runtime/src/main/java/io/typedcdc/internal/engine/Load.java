@@ -137,18 +137,15 @@ final class Load {
         Scans.Piece piece = nextPiece();
         TableScan.Chunk chunk = piece.chunk();
         readAt = chunk.readAt();
-        // Asked at both ends of a scan, since a policy can come or go while it runs.
-        hiddenRows = piece.hidden() == null && piece.last()
-                ? parts.source().hiddenRows(scan.table()).orElse(null)
-                : piece.hidden();
+        hiddenRows = piece.hidden();
         if (hiddenRows != null) {
             // The chunks so far may have missed rows, so no later run may go on after them. The next step raises the
             // error.
             return () ->
                     from.with(scan.sharing.stream().map(this::idOf).toList(), DestinationState::withReloadRequested);
         }
-        Overlap overlap = piece.last() ? parts.source().timeline().overlapEndingNow() : null;
-        if (piece.last()) {
+        Overlap overlap = piece.overlap();
+        if (overlap != null) {
             waiting.remove();
         }
         if (waiting.isEmpty()) {

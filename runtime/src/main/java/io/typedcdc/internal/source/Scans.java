@@ -1,7 +1,5 @@
 package io.typedcdc.internal.source;
 
-import static java.util.Objects.requireNonNull;
-
 import io.typedcdc.CdcException;
 import io.typedcdc.internal.Threads;
 import io.typedcdc.internal.Waiting;
@@ -14,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,29 +28,45 @@ public final class Scans {
     /**
      * A chunk in its turn.
      *
-     * @param last whether it ends its table
-     * @param hidden the error if row-level security kept rows from the scan when it began
+     * @param overlap null unless it ends its table; then the commits that the scan may have seen
+     * @param hidden the error if row-level security has kept rows from the scan
      */
     public record Piece(
-            TableScan.Chunk chunk, boolean last, @Nullable CdcException hidden) {}
+            TableScan.Chunk chunk,
+            @Nullable Overlap overlap,
+            @Nullable CdcException hidden) {}
+
+    /** What is asked when all of a table has been read. */
+    private record Ending(Overlap overlap, @Nullable CdcException hidden) {}
+
+    private static final class Table {
+        final Request request;
+        final AtomicInteger unread = new AtomicInteger();
+        final CompletableFuture<Ending> ending = new CompletableFuture<>();
+
+        /** What its chunks so far have shown of the size of its rows. */
+        volatile PageSize size;
+
+        Table(Request request, int chunkRows) {
+            this.request = request;
+            this.size = new PageSize(request.table().source().columns(), chunkRows, PageSize.BUDGET);
+        }
+    }
 
     /** A stretch of a table that is expected to fit in one chunk. */
     private static final class Stretch {
-        final Request request;
+        final Table table;
         final TableScan.Place from;
-        /** What the table's chunks so far have shown of the size of its rows. */
-        final AtomicReference<PageSize> size;
-
         final CompletableFuture<Piece> piece = new CompletableFuture<>();
         boolean first;
         boolean begun;
         /** Null if it runs to the table's end. */
         volatile TableScan.@Nullable Place stop;
 
-        Stretch(Request request, TableScan.Place from, AtomicReference<PageSize> size) {
-            this.request = request;
+        Stretch(Table table, TableScan.Place from) {
+            this.table = table;
             this.from = from;
-            this.size = size;
+            table.unread.incrementAndGet();
         }
     }
 
@@ -77,8 +91,7 @@ public final class Scans {
         this.connections = connections;
         this.connect = connect;
         for (Request request : requests) {
-            PageSize size = new PageSize(request.table().source().columns(), chunkRows, PageSize.BUDGET);
-            Stretch whole = new Stretch(request, request.from(), new AtomicReference<>(size));
+            Stretch whole = new Stretch(new Table(request, chunkRows), request.from());
             whole.first = true;
             stretches.add(whole);
         }
@@ -93,8 +106,13 @@ public final class Scans {
             dispatch();
         }
         Piece piece = Waiting.forResult(head.piece);
-        if (piece.chunk().objectId() != head.request.table().identity().objectId()) {
-            throw Gaps.replaced(head.request.table(), remedy);
+        CapturedTable<?, ?> table = head.table.request.table();
+        if (piece.chunk().objectId() != table.identity().objectId()) {
+            throw Gaps.replaced(table, remedy);
+        }
+        if (!piece.chunk().more() && head.stop == null && piece.hidden() == null) {
+            Ending ending = Waiting.forResult(head.table.ending);
+            piece = new Piece(piece.chunk(), ending.overlap(), ending.hidden());
         }
         synchronized (this) {
             stretches.remove(0);
@@ -125,7 +143,7 @@ public final class Scans {
     /** Memory holds two chunks for each connection at most. The first stretch may always begin, since all others wait for it. */
     private synchronized void dispatch() {
         boolean earlierMayGrow = false;
-        for (int i = 0; !closed && i < Math.min(connections, stretches.size()); i++) {
+        for (int i = 0; !closed && i < Math.min(2 * connections - 1, stretches.size()); i++) {
             Stretch stretch = stretches.get(i);
             // A later table's chunks would wait in memory for all of an earlier one.
             boolean wanted = i == 0 || (begun < 2 * connections && (stretch.first || !earlierMayGrow));
@@ -147,9 +165,14 @@ public final class Scans {
         db.inBackground(() -> {
             try {
                 stretch.piece.complete(read(db, stretch));
+                if (stretch.table.unread.decrementAndGet() == 0) {
+                    stretch.table.ending.complete(
+                            new Ending(new Timeline(db).overlapEndingNow(), hiddenRows(db, stretch)));
+                }
                 takeBack(db);
             } catch (RuntimeException | Error e) {
                 stretch.piece.completeExceptionally(e);
+                stretch.table.ending.completeExceptionally(e);
             }
         });
     }
@@ -181,12 +204,10 @@ public final class Scans {
     }
 
     private Piece read(Db db, Stretch stretch) {
-        CapturedTable<?, ?> table = stretch.request.table();
-        CdcException hidden =
-                stretch.first ? RowSecurity.hiddenRows(db, table.spec()).orElse(null) : null;
-        PageSize size = requireNonNull(stretch.size.get())
-                .copy(stretch.request.mostRows().getAsInt());
-        TableScan scan = new TableScan(db, table.source(), stretch.from, size);
+        Request request = stretch.table.request;
+        CdcException hidden = stretch.first ? hiddenRows(db, stretch) : null;
+        PageSize size = stretch.table.size.copy(request.mostRows().getAsInt());
+        TableScan scan = new TableScan(db, request.table().source(), stretch.from, size);
         if (connections > 1 && stretch.stop == null) {
             scan.lookAhead().ifPresent(place -> {
                 stretch.stop = place;
@@ -194,15 +215,20 @@ public final class Scans {
             });
         }
         TableScan.Chunk chunk = scan.read(stretch.stop);
-        stretch.size.set(size);
+        stretch.table.size = size;
         if (chunk.more()) {
             follow(stretch, chunk.reached(), stretch.stop);
         }
-        return new Piece(chunk, !chunk.more() && stretch.stop == null, hidden);
+        return new Piece(chunk, null, hidden);
+    }
+
+    /** Asked at both ends of a scan, since a policy can come or go while it runs. */
+    private static @Nullable CdcException hiddenRows(Db db, Stretch stretch) {
+        return RowSecurity.hiddenRows(db, stretch.table.request.table().spec()).orElse(null);
     }
 
     private synchronized void follow(Stretch stretch, TableScan.Place from, TableScan.@Nullable Place stop) {
-        Stretch next = new Stretch(stretch.request, from, stretch.size);
+        Stretch next = new Stretch(stretch.table, from);
         next.stop = stop;
         stretches.add(stretches.indexOf(stretch) + 1, next);
         dispatch();

@@ -28,7 +28,7 @@ public final class TableScan {
      * How far a scan has got, as {@link ValueText}.
      *
      * @param after the last key read, and then the bounds of its partition if the scan goes by those; empty at the start
-     * @param end the key at which the table, or that partition, ended; empty until a chunk has been too small for all of it
+     * @param end the key at which the table, or that partition, ended; empty until the table has turned out to need several chunks
      */
     public record Place(List<String> after, List<String> end) {
         public static final Place START = new Place(List.of(), List.of());
@@ -92,7 +92,11 @@ public final class TableScan {
     /** A place a little less than a chunk ahead, from which another connection can go on meanwhile. Only keys are read for it. */
     Optional<Place> lookAhead() {
         int skipped = (pageSize.room() - 1) * 7 / 8;
-        for (int part = end.isEmpty() ? -1 : after.size() - 1; part >= 0; part--) {
+        // A partition's end is only trusted once its chunk has shown that the partitions have not moved.
+        if (partitions == null) {
+            findEnd();
+        }
+        for (int part = after.size() - 1; !end.isEmpty() && part >= (after.isEmpty() ? -1 : 0); part--) {
             List<Object> key = key(query().after(part, after).upTo(end).skipping(skipped));
             if (!key.isEmpty()) {
                 return isDoubtful(key) ? Optional.empty() : Optional.of(placeAt(key));
@@ -126,11 +130,7 @@ public final class TableScan {
             readRows(query().after(part, after).upTo(bound).first(pageSize.room()));
             boolean ended = !bound.isEmpty() && format(bound).equals(format(lastKey()));
             if (pageSize.room() == 0 && !ended) {
-                // Rows that are added after this come as changes, so a fast writer cannot keep the scan from ending.
-                if (end.isEmpty()) {
-                    List<Object> last = key(query().last());
-                    end = isDoubtful(last) ? end : last;
-                }
+                findEnd();
                 endAtAnExactKey(firstOfSlice);
                 return true;
             }
@@ -149,15 +149,24 @@ public final class TableScan {
         }
     }
 
-    /** Leaves the last rows to the next chunk, if need be. Where all are doubtful, the server must at least know the last. */
+    /** Rows that are added after this come as changes, so a fast writer cannot keep the scan from ending. */
+    private void findEnd() {
+        if (end.isEmpty()) {
+            List<Object> last = key(query().last());
+            end = isDoubtful(last) ? end : last;
+        }
+    }
+
+    /** Leaves the last rows to the next chunk, if need be. Where all are doubtful, it ends at one that the server knows. */
     private void endAtAnExactKey(int firstOfSlice) {
         int sure = rows.size();
         while (sure > firstOfSlice && isDoubtful(keyOf(rows.get(sure - 1)))) {
             sure--;
         }
-        if (sure > firstOfSlice) {
-            rows.subList(sure, rows.size()).clear();
-        } else if (key(query().at(lastKey()).first(1)).isEmpty()) {
+        for (int row = rows.size(); sure == firstOfSlice && row > firstOfSlice; row--) {
+            sure = key(query().at(keyOf(rows.get(row - 1))).first(1)).isEmpty() ? sure : row;
+        }
+        if (sure == firstOfSlice) {
             throw new CdcException(
                     CdcException.Code.VALUE_REJECTED,
                     source.spec().table() + " has no row with the key "
@@ -165,6 +174,7 @@ public final class TableScan {
                                     .describe(source.keyColumns())
                             + " that was just read. Unless it has been deleted, that key has bytes that are no character, and a scan cannot go on after it. Correct such keys, and run again.");
         }
+        rows.subList(sure, rows.size()).clear();
     }
 
     /** A character that cannot be decoded arrives as a substitute, and the key with that is another place in the order. */
