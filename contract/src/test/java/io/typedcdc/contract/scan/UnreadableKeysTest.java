@@ -94,8 +94,7 @@ class UnreadableKeysTest extends ScanCase {
                 .loadConnections(connections)
                 .onChange(
                         UnreadableKeysTest_WordCdc.TABLE,
-                        (change, connection) ->
-                                loaded.add(change.newRow().orElseThrow().n()))
+                        (change, connection) -> change.newRow().ifPresent(row -> loaded.add(row.n())))
                 .build()) {
             sync.runOnce();
         }
