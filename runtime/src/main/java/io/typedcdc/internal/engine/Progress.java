@@ -134,6 +134,7 @@ public final class Progress {
 
     synchronized void entered(SyncStatus.Phase next) {
         phase = next;
+        loadedAt = next == SyncStatus.Phase.LOADING ? loadedAt : null;
         applied = next == SyncStatus.Phase.LOADING ? Lsn.ZERO : applied;
     }
 
@@ -154,7 +155,7 @@ public final class Progress {
 
     synchronized void polled(Poll latest) {
         poll = latest;
-        loadedAt = null;
+        loadedAt = phase == SyncStatus.Phase.LOADING ? latest.now() : null;
         if (knownRetention() == null) {
             warn(
                     "assumes that the source keeps changes for three days, as this login finds no cleanup job that it may read."

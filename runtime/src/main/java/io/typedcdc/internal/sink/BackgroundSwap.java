@@ -114,6 +114,7 @@ final class BackgroundSwap implements Swap {
             LOG.debug("Sync {} has undone a swap beside its windows", config.name(), e);
             committed.completeExceptionally(e);
             if (connected.getNow(false) && e instanceof CdcException failure && failure.isTransient()) {
+                LOG.warn("Sync {} will try again to put loaded rows in place: {}", config.name(), e.getMessage());
                 state = State.REFUSED;
             } else {
                 end(State.FAILED);

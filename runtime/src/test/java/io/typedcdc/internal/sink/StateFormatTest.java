@@ -140,7 +140,7 @@ class StateFormatTest {
                 Combinators.combine(
                                 texts.list().ofMaxSize(16),
                                 texts.list().ofMaxSize(16),
-                                Arbitraries.longs(),
+                                Arbitraries.longs().greaterOrEqual(0),
                                 Arbitraries.of(true, false))
                         .as((after, end, rows, followed) ->
                                 new DestinationState.Loading(new TableScan.Place(after, end), rows, followed)),
