@@ -129,7 +129,8 @@ public final class Progress {
 
     /** A load polls seldom, so each chunk brings the time on the source's clock. */
     synchronized void sourceTimeIs(LocalDateTime time) {
-        loadedAt = time;
+        // It may have been read ahead, before the last poll.
+        loadedAt = loadedAt != null && loadedAt.isAfter(time) ? loadedAt : time;
     }
 
     synchronized void entered(SyncStatus.Phase next) {
