@@ -3,7 +3,6 @@ package io.typedcdc.benchmarks.data;
 import static java.util.Objects.requireNonNull;
 
 import io.typedcdc.Lsn;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -79,9 +78,10 @@ public final class Backlog {
     <E> void update(Shape<E> shape, E before, E after) {
         commands++;
         List<?> old = shape.values().apply(before);
-List<?> now = shape.values().apply(after);
-String mask = mask(old.size(), column -> !Objects.equals(old.get(column), now.get(column)));
-write(shape, Operation.BEFORE_UPDATE, before, mask); write(shape, Operation.UPDATE, after, mask);
+        List<?> now = shape.values().apply(after);
+        String mask = mask(old.size(), column -> !Objects.equals(old.get(column), now.get(column)));
+        write(shape, Operation.BEFORE_UPDATE, before, mask);
+        write(shape, Operation.UPDATE, after, mask);
     }
 
     <E> void delete(Shape<E> shape, E row) {
@@ -110,8 +110,7 @@ write(shape, Operation.BEFORE_UPDATE, before, mask); write(shape, Operation.UPDA
 
     private <E> void write(Shape<E> shape, Operation operation, E row, String mask) {
         Table table = table(shape);
-        List<Object> values =
-                new ArrayList<>(List.of(commitLsn(), commands, lsn(commands), operation.code(), mask));
+        List<Object> values = new ArrayList<>(List.of(commitLsn(), commands, lsn(commands), operation.code(), mask));
         values.addAll(shape.values().apply(row));
         table.changes().add(values);
         if (operation != Operation.BEFORE_UPDATE) {
@@ -125,15 +124,17 @@ write(shape, Operation.BEFORE_UPDATE, before, mask); write(shape, Operation.UPDA
     }
 
     /** The first column is the lowest bit of the last byte. */
-private static String mask(int columns, IntPredicate changed) {
-  byte[] bytes = new byte[(columns + 7) / 8];
-  for (int column = 0; column < columns; column++) {
-    if (changed.test(column)) { bytes[bytes.length - 1 - column / 8] |= (byte) (1 << (column % 8)); }
-  }
-  return "0x" + HexFormat.of().formatHex(bytes);
-}
+    private static String mask(int columns, IntPredicate changed) {
+        byte[] bytes = new byte[(columns + 7) / 8];
+        for (int column = 0; column < columns; column++) {
+            if (changed.test(column)) {
+                bytes[bytes.length - 1 - column / 8] |= (byte) (1 << (column % 8));
+            }
+        }
+        return "0x" + HexFormat.of().formatHex(bytes);
+    }
 
-private Lsn commitLsn() {
+    private Lsn commitLsn() {
         return lsn(Character.MAX_VALUE);
     }
 

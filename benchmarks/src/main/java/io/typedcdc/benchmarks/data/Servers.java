@@ -16,14 +16,14 @@ public final class Servers {
     }
 
     public static PGSimpleDataSource postgresTarget() {
- return postgres(postgresTargetUrl());
-}
+        return postgres(postgresTargetUrl());
+    }
 
-/** Babelfish's own PostgreSQL, unless another is named. */
-static String postgresTargetUrl() {
+    /** Babelfish's own PostgreSQL, unless another is named. */
+    static String postgresTargetUrl() {
         String url = System.getProperty("cdc.test.postgresTarget", "");
         return url.isEmpty() ? babelfishUrl() : url;
-}
+    }
 
     public static void execute(DataSource database, String sql) throws SQLException {
         try (Connection connection = database.getConnection();

@@ -82,9 +82,10 @@ public final class Target implements AutoCloseable {
 
     /** Of a PostgreSQL target. */
     public String jdbcUrl() throws SQLException {
-  String server = Servers.postgresTargetUrl();
-  return server + (server.contains("?") ? "&" : "?") + "currentSchema=" + dataSource.unwrap(PGSimpleDataSource.class).getCurrentSchema();
-}
+        String server = Servers.postgresTargetUrl();
+        return server + (server.contains("?") ? "&" : "?") + "currentSchema="
+                + dataSource.unwrap(PGSimpleDataSource.class).getCurrentSchema();
+    }
 
     public DataSource dataSource() {
         return dataSource;

@@ -157,7 +157,10 @@ class FailureReportsTest extends TargetCase {
         source.execute("INSERT INTO beat VALUES (1, 'a')");
         List<CdcException> failures = new ArrayList<>();
         try (CdcSync sync = sync(BeatCdc.TABLE)
-                .target(breaking(target.dataSource(), inHandler ? "SELECT 42" : kind == TargetKind.H2 ? "VALUES (?, ?)" : "typed_cdc_1", true))
+                .target(breaking(
+                        target.dataSource(),
+                        inHandler ? "SELECT 42" : kind == TargetKind.H2 ? "VALUES (?, ?)" : "typed_cdc_1",
+                        true))
                 .onChange(BeatCdc.TABLE, (change, connection) -> {
                     try (Statement statement = connection.createStatement()) {
                         statement.execute("SELECT 42");

@@ -241,7 +241,7 @@ class OrderTest extends SyncCase {
         insertItems(1, 3);
         AtomicInteger thrown = new AtomicInteger();
         Tap.Hook hook = call -> {
-            if (call.isAboutToExecute(statement)  && thrown.getAndIncrement() == 0) {
+            if (call.isAboutToExecute(statement) && thrown.getAndIncrement() == 0) {
                 throw Tap.deadlock();
             }
         };

@@ -1,7 +1,5 @@
 package io.typedcdc.spring;
 
-import org.assertj.core.api.InstanceOfAssertFactories;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -10,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 
 /** No released signature goes or changes. The test is in this module because it sees every published library. */
@@ -49,9 +48,9 @@ public class ReleasedApiTest {
         assertThat(released).isNotEmpty();
         assertThat(broken(released, current))
                 .as("released, and now gone or changed")
- .singleElement(InstanceOfAssertFactories.STRING)
- .as("the one that the changelog names, and that no manual has shown")
- .startsWith("SyncStatus: new(");
+                .singleElement(InstanceOfAssertFactories.STRING)
+                .as("the one that the changelog names, and that no manual has shown")
+                .startsWith("SyncStatus: new(");
     }
 
     @Test
