@@ -165,6 +165,9 @@ public final class Engine {
             return Optional.empty();
         }
         Poll poll = poll();
+        if (loads.areUnderWay()) {
+            progress.report();
+        }
         // Another instance may have taken the lease while this one was planning.
         return lease.isAvailable(checkpoint.lease()) ? unlessStale(() -> begin(poll, lease, began)) : Optional.empty();
     }
@@ -199,9 +202,7 @@ public final class Engine {
                         .anyMatch(state -> state.isLoading() || state.isReplacing())
                 || loads.swaps().arePending(destinations, ids, checkpoint);
         progress.entered(loading ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
-        if (loading && loads.areUnderWay()) {
-            progress.report();
-        }
+
         cycle = new Cycle(parts, loads, destinations, ids, poll, began);
         return work(cycle, lease);
     }

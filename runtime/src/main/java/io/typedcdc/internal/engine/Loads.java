@@ -30,7 +30,7 @@ final class Loads {
     }
 
     boolean areUnderWay() {
-        return load != null;
+        return load != null && load.destinations() > 0;
     }
 
     Load goingOn(Map<Destination, String> ids, Checkpoint at, Poll poll) {
