@@ -45,6 +45,20 @@ final class Fields {
         return this;
     }
 
+    Fields putAll(String key, Fields part) {
+        part.properties.forEach((name, value) -> properties.put(key + "." + name, value));
+        return this;
+    }
+
+    /** What {@link #putAll} put under this key. */
+    Fields part(String key) {
+        Fields part = new Fields();
+        properties.stringPropertyNames().stream()
+                .filter(name -> name.startsWith(key + "."))
+                .forEach(name -> part.put(name.substring(key.length() + 1), get(name)));
+        return part;
+    }
+
     boolean has(String key) {
         return properties.containsKey(key);
     }

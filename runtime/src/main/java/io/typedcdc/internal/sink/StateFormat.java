@@ -18,6 +18,10 @@ final class StateFormat {
     private StateFormat() {}
 
     static String write(DestinationState state) {
+        return fieldsOf(state).toString();
+    }
+
+    static Fields fieldsOf(DestinationState state) {
         TableIdentity source = state.identity().source();
         Fields fields = new Fields()
                 .put("entity", state.identity().entity())
@@ -55,12 +59,15 @@ final class StateFormat {
             fields.put("holding.workTable", state.holding().workTable())
                     .put("holding.replacing", state.holding().replacing());
         }
-        return fields.toString();
+        return fields;
     }
 
     /** @throws IllegalArgumentException if the text is damaged */
     static DestinationState read(String text) {
-        Fields fields = Fields.parse(text);
+        return read(Fields.parse(text));
+    }
+
+    static DestinationState read(Fields fields) {
         return new DestinationState(
                 identity(fields),
                 fields.has("position.lsn")
