@@ -79,7 +79,7 @@ public record Checkpoint(
         return requireNonNull(states.get(id));
     }
 
-    Bookmark positionOf(String id) {
+    public Bookmark positionOf(String id) {
         return requireNonNullElse(stateOf(id).position(), position);
     }
 

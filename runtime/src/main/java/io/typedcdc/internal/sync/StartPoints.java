@@ -14,7 +14,7 @@ import java.time.LocalDateTime;
 import java.util.Optional;
 
 /** Finds a {@link StartPoint} in the source's log. */
-record StartPoints(StartPoint point) implements Start {
+public record StartPoints(StartPoint point) implements Start {
     private static final String REMEDY = "Start later, or with a load.";
 
     @Override

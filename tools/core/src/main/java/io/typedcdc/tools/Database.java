@@ -81,6 +81,13 @@ public final class Database implements DataSource {
         });
     }
 
+    /** A source whose driver gets these properties, the login among them. */
+    public static Database source(String url, Map<String, String> properties) {
+        Database database = new Database(url, driver(Role.SOURCE, url));
+        database.login.putAll(properties);
+        return database;
+    }
+
     /** The error for a missing URL; {@code setting} is how the front that is in use takes one. */
     public static CdcException missing(Role role, String setting) {
         return new CdcException(

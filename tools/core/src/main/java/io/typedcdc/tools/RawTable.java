@@ -8,10 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An entity without its Java class: a raw row stands for both the entity and its key. */
-record RawTable(TableSpec spec)
+public record RawTable(TableSpec spec)
         implements CdcTable<RawTable.Raw, RawTable.Raw>, EntityMapping<RawTable.Raw, RawTable.Raw> {
     /** One value per column. */
-    static final class Raw {
+    public static final class Raw {
         private final @Nullable Object[] values;
 
         Raw(@Nullable Object[] values) {

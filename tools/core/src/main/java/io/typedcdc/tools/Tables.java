@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names the tables of a source database. */
-final class Tables {
+public final class Tables {
     private static final String CAPTURED = """
             SELECT s.name, t.name FROM sys.tables t JOIN sys.schemas s ON s.schema_id = t.schema_id
             WHERE t.is_tracked_by_cdc = 1
@@ -26,7 +26,7 @@ final class Tables {
     }
 
     /** Reads {@code table}, {@code schema.table} or either with square brackets. */
-    static TableName parse(String text) {
+    public static TableName parse(String text) {
         Matcher name = NAME.matcher(text);
         if (!name.matches()) {
             throw new CdcException(
