@@ -291,13 +291,7 @@ public final class CdcSync implements AutoCloseable {
                     createMissingTables,
                     List.copyOf(subscriptions),
                     transactions);
-            for (CdcTable<?, ?> table : sink.handledTables()) {
-                require(
-                        !(startPoint instanceof StartPoint.Load)
-                                || !table.keyColumns().isEmpty(),
-                        "cannot load " + table.name()
-                                + ", which has no key. Start with StartPoint.now() or from an LSN");
-            }
+
             return new CdcSync(
                     new SyncConfig(
                             requireNonNull(source),

@@ -21,7 +21,7 @@ class LostPositionTest extends OperationsCase {
 
     private final List<Integer> ticks = new ArrayList<>();
 
-    /** With handlers for a table that has no key, and so cannot be loaded. */
+    /** With handlers for a table that has no key. */
     private CdcSync.Builder withTicks() {
         install("CREATE TABLE tick (n int NOT NULL)", LostPositionTest_TickCdc.TABLE);
         CdcSync.Builder sync = copy(BOXES)
@@ -61,29 +61,27 @@ class LostPositionTest extends OperationsCase {
     }
 
     @Test
-    void aGapInATableWithoutAKeyIsPassedByForgettingItsHandlers() {
+    void aGapInATableWithoutAKeyIsPassedByAReload() {
         CdcSync.Builder sync = withTicks();
         commit("INSERT INTO tick VALUES (1); INSERT INTO box VALUES (3, 30)");
         source.purgeThrough("dbo_tick");
 
-        Remedy.forget(refusal(Code.GAP, sync), target.dataSource());
-
-        assertThat(run(sync).rowsLoaded()).isZero();
+        assertThat(refusal(Code.GAP, sync)).contains("reload() with this table");
+        reload(sync, LostPositionTest_TickCdc.TABLE);
         commit("INSERT INTO tick VALUES (2)");
         run(sync);
-        assertThat(ticks).containsExactly(2);
+        assertThat(ticks).containsExactly(1, 2);
         assertCopied("box");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"\"lsn\" = '0x7F000000000000000001'", "\"commit_time\" = '1999-01-01T00:00:00'"})
-    void afterARestoreKeyedTablesAreReloadedAndTheOthersForgotten(String asIfRestored) {
+    void afterARestoreAllTablesAreReloadedWithAKeyOrWithout(String asIfRestored) {
         CdcSync.Builder sync = withTicks();
         target.execute("UPDATE \"typed_cdc_checkpoints\" SET " + asIfRestored + "; INSERT INTO \"box\" VALUES (9, 90)");
 
-        assertThat(refusal(Code.GAP, sync))
-                .contains("If it was restored", "reload() with all of the sync's tables that have a key");
-        Remedy.forget(failure(Code.GAP, () -> reload(sync, BOXES)), target.dataSource());
+        assertThat(refusal(Code.GAP, sync)).contains("If it was restored", "reload() with all of the sync's tables");
+        reload(sync, BOXES, LostPositionTest_TickCdc.TABLE);
         run(sync);
         commit("INSERT INTO tick VALUES (1); INSERT INTO box VALUES (3, 30)");
         run(sync);

@@ -297,7 +297,7 @@ class LoadTest extends SyncCase {
     }
 
     @Test
-    void tableWithoutAKeyCanBeHandledButNotReplicatedOrLoaded() {
+    void tableWithoutAKeyCanBeHandledButNotMirrored() {
         source.execute("CREATE TABLE events (v int NOT NULL)");
         CdcSetup.install(source.dataSource(), LoadTest_EventCdc.TABLE);
         List<Event> seen = new ArrayList<>();
@@ -306,7 +306,7 @@ class LoadTest extends SyncCase {
                         (change, connection) -> change.newRow().ifPresent(seen::add));
 
         assertThatThrownBy(() -> sync().replicate(LoadTest_EventCdc.TABLE)).hasMessageContaining("has no key");
-        assertThatThrownBy(sync::build).hasMessageContaining("StartPoint.now()");
+
         run(sync.startFrom(StartPoint.now()));
         source.execute("INSERT INTO events VALUES (1), (1)");
         run(sync);

@@ -3,7 +3,6 @@ package io.typedcdc.internal.engine;
 import io.typedcdc.CdcGapException;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Gaps;
-import java.util.List;
 import java.util.Optional;
 
 /** Whether a destination can go on from its position, and what the user can do if not. */
@@ -15,39 +14,25 @@ interface Continuity {
 
     Optional<CdcGapException> missingChanges(Destination destination, Identity known, Bookmark position);
 
-    static Continuity of(Gaps gaps, String sync) {
+    static Continuity of(Gaps gaps) {
         return new Continuity() {
             @Override
             public Optional<CdcGapException> otherSource(Destination destination, Identity known, Bookmark position) {
                 String elsewhere = "If the sync is connected to the wrong database, correct that. ";
-                return gaps.otherTable(destination.source(), known.source(), elsewhere + remedy(destination, known))
-                        .or(() -> gaps.otherLog(
-                                destination.source(),
-                                position,
-                                elsewhere
-                                        + "If it was restored, its LSNs are being used again: "
-                                        + (hasKey(destination)
-                                                ? "call reload() with all of the sync's tables that have a key."
-                                                : remedy(destination, known))));
+                return gaps.otherTable(destination.source(), known.source(), elsewhere + RELOAD)
+                        .or(
+                                () -> gaps.otherLog(
+                                        destination.source(),
+                                        position,
+                                        elsewhere
+                                                + "If it was restored, its LSNs are being used again: call reload() with all of the sync's tables."));
             }
 
             @Override
             public Optional<CdcGapException> missingChanges(
                     Destination destination, Identity known, Bookmark position) {
-                return gaps.missingChanges(
-                        destination.source(), known.source().instances(), position.lsn(), remedy(destination, known));
-            }
-
-            private String remedy(Destination destination, Identity known) {
-                return hasKey(destination)
-                        ? RELOAD
-                        : "A table without a key cannot be reloaded. To go on from now without those changes, call "
-                                + Remedies.forget(sync, List.of(known.label())) + ".";
+                return gaps.missingChanges(destination.source(), known.source().instances(), position.lsn(), RELOAD);
             }
         };
-    }
-
-    private static boolean hasKey(Destination destination) {
-        return !destination.source().spec().key().isEmpty();
     }
 }

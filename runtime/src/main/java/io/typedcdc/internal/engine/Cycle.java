@@ -140,6 +140,7 @@ final class Cycle {
         long from = parts.clock().now();
         Load load = loads.goingOn(ids, at, poll);
         return load.slice(
+                poll,
                 readAt -> hasPassed(load.destinations() < ids.size() ? slice : LONG_SLICE, from)
                         || readAt.isAfter(poll.now().plus(lagOfALoad)),
                 (id, rows) -> loads.swaps().loaded(id, loads.isStarted() ? rows : 0));

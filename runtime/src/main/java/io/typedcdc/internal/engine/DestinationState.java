@@ -100,6 +100,10 @@ public record DestinationState(
 
     /** Begins a load that leaves it at {@code from}, with the changes after that still to come. */
     DestinationState loadingFrom(Bookmark from) {
-        return new DestinationState(identity, from, Loading.FROM_THE_START, holding, false, absent);
+        // Handlers without a key would otherwise be taken for new ones, which need no change from before their rows.
+        boolean hasPast =
+                identity.target() == null && identity.source().scanOrder().isEmpty();
+        return new DestinationState(
+                identity, from, new Loading(TableScan.Place.START, 0, hasPast), holding, false, absent);
     }
 }

@@ -266,8 +266,8 @@ public final class Engine {
                 ? Stream.concat(checkpoint.requests().stream(), ownRequests.open().stream())
                         .toList()
                 : List.of();
-        Transitions transitions = new Transitions(
-                settings.name(), Continuity.of(gaps, settings.name()), Bookmark.of(requireNonNull(poll.head())));
+        Transitions transitions =
+                new Transitions(settings.name(), Continuity.of(gaps), Bookmark.of(requireNonNull(poll.head())));
         Reconciliation reconciliation = new Reconciliation(checkpoint, ids, transitions, requests);
         Checkpoint next = reconciliation.result(
                 destinations.linked(),

@@ -11,6 +11,7 @@ import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
 import io.typedcdc.internal.source.Scans;
+import io.typedcdc.internal.source.TablePass;
 import io.typedcdc.internal.source.TableScan;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -26,7 +27,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Copies the tables of the destinations that are loading, a chunk to a commit. It lasts from one poll to the next. */
+/**
+ * Copies the tables of the destinations that are loading, a chunk to a commit. A table that needs a {@link TablePass} gets one
+ * commit, so that a crash leaves nothing of it. This lasts from one poll to the next.
+ */
 final class Load {
     /** Handlers can be slow, so beside other destinations their chunks begin this small and grow as far as their time allows. */
     private static final int FEWEST_ROWS = 50;
@@ -53,6 +57,7 @@ final class Load {
     private final Parts parts;
     private final Map<Destination, String> ids;
     private final Queue<Scan> waiting = new ArrayDeque<>();
+    private final Queue<List<Destination>> passes = new ArrayDeque<>();
     private final Scans scans;
     private final Map<Lsn, Poll.Commit> beginnings = new HashMap<>();
 
@@ -78,6 +83,10 @@ final class Load {
 
         List<Scans.Request> requests = new ArrayList<>();
         for (List<Destination> sharing : byScan.values()) {
+            if (TablePass.isNeededFor(sharing.get(0).source())) {
+                passes.add(sharing);
+                continue;
+            }
             boolean paced =
                     started && sharing.size() < ids.size() && !sharing.stream().allMatch(TableCopy.class::isInstance);
             Scan scan = new Scan(sharing, paced);
@@ -85,8 +94,8 @@ final class Load {
             requests.add(
                     new Scans.Request(scan.table(), loadingOf(sharing.get(0)).place(), () -> scan.mostRows));
         }
-        List<CapturedTable<?, ?>> tables = waiting.stream()
-                .<CapturedTable<?, ?>>map(Scan::table)
+        List<CapturedTable<?, ?>> tables = left.keySet().stream()
+                .<CapturedTable<?, ?>>map(Destination::source)
                 .distinct()
                 .toList();
         parts.progress().tables().expect(tables, parts.source().rowCounts(tables));
@@ -112,19 +121,22 @@ final class Load {
     }
 
     /** @param enough is told the source's time at the last chunk, and says whether to leave the rest for later */
-    Task slice(Predicate<LocalDateTime> enough, ObjLongConsumer<String> finished) {
+    Task slice(Poll poll, Predicate<LocalDateTime> enough, ObjLongConsumer<String> finished) {
         return new Task() {
             private boolean begun;
 
             @Override
             public boolean isDone() {
-                return hiddenRows == null && (waiting.isEmpty() || (begun && enough.test(readAt)));
+                return hiddenRows == null
+                        && ((waiting.isEmpty() && passes.isEmpty()) || (begun && enough.test(readAt)));
             }
 
             @Override
             public Supplier<Checkpoint> next(Checkpoint from, Tally tally) {
                 begun = true;
-                return chunk(from, tally, finished);
+                return waiting.isEmpty() && hiddenRows == null
+                        ? pass(passes.remove(), from, poll, tally, finished)
+                        : chunk(from, tally, finished);
             }
         };
     }
@@ -134,7 +146,7 @@ final class Load {
             throw hiddenRows;
         }
         Scan scan = waiting.element();
-        Scans.Piece piece = nextPiece();
+        Scans.Piece piece = reading(() -> scans.next(Continuity.RELOAD));
         TableScan.Chunk chunk = piece.chunk();
         readAt = chunk.readAt();
         hiddenRows = piece.hidden();
@@ -151,21 +163,59 @@ final class Load {
         if (waiting.isEmpty()) {
             parts.source().endScans();
         }
-        tally.countLoaded(scan.table(), chunk);
+        parts.progress().sourceTimeIs(readAt);
+        tally.countLoaded(scan.table(), chunk.rows().size());
         return () -> {
             long began = parts.clock().now();
             Checkpoint at = from;
             for (Destination destination : scan.sharing) {
-                at = write(destination, chunk, overlap, at, finished);
+                write(destination, chunk.rows(), at);
+                at = reached(destination, chunk.reached(), chunk.rows().size(), overlap, at, finished);
             }
             pace(scan, chunk.rows().size(), parts.clock().since(began));
             return at;
         };
     }
 
-    private Scans.Piece nextPiece() {
+    private Supplier<Checkpoint> pass(
+            List<Destination> sharing, Checkpoint from, Poll poll, Tally tally, ObjLongConsumer<String> finished) {
+        CapturedTable<?, ?> table = sharing.get(0).source();
+        Poll.Commit head = requireNonNull(poll.head());
+        beginnings.put(head.lsn(), head);
+        // The rows show every commit up to the head. Without a key, nothing could tell those changes from new ones.
+        Checkpoint start = from.advance(
+                sharing.stream()
+                        .filter(this::beginsWithoutKeyOrPast)
+                        .map(this::idOf)
+                        .toList(),
+                Bookmark.of(head));
+        return () -> {
+            Overlap overlap = reading(() -> TablePass.read(
+                    parts.source().db(), table, parts.settings().windowSize(), Continuity.RELOAD, rows -> {
+                        parts.progress().requireOpen();
+                        parts.progress().began();
+                        tally.countLoaded(table, rows.size());
+                        sharing.forEach(destination -> write(destination, rows, start));
+                    }));
+            readAt = overlap.clock();
+            parts.progress().sourceTimeIs(readAt);
+            Checkpoint at = start;
+            for (Destination destination : sharing) {
+                at = reached(destination, TableScan.Place.START, tally.total(), overlap, at, finished);
+            }
+            return at;
+        };
+    }
+
+    private boolean beginsWithoutKeyOrPast(Destination destination) {
+        return destination.source().spec().key().isEmpty()
+                && !loadingOf(destination).followed()
+                && (!(destination instanceof TableCopy copy) || copy.isEmpty());
+    }
+
+    private <T> T reading(Supplier<T> read) {
         try {
-            return scans.next(Continuity.RELOAD);
+            return read.get();
         } catch (CdcException e) {
             if (!e.isTransient() && (e.code() == Code.DATABASE || e.code() == Code.NOT_INSTALLED)) {
                 // If the table has changed since the poll, this says how, and what to do.
@@ -175,25 +225,30 @@ final class Load {
         }
     }
 
-    /** @param overlap null unless the chunk is the table's last */
-    private Checkpoint write(
+    private void write(Destination destination, List<@Nullable Object[]> rows, Checkpoint at) {
+        Poll.Commit began =
+                requireNonNull(beginnings.get(at.positionOf(idOf(destination)).lsn()));
+        destination.load(
+                began,
+                rows.stream()
+                        .<RawChange<?, ?>>map(row -> RawChange.loaded(destination.source(), began, row))
+                        .toList(),
+                loadingOf(destination).followed());
+    }
+
+    /** @param overlap null unless the table has ended */
+    private Checkpoint reached(
             Destination destination,
-            TableScan.Chunk chunk,
+            TableScan.Place place,
+            long written,
             @Nullable Overlap overlap,
             Checkpoint at,
             ObjLongConsumer<String> finished) {
         String id = idOf(destination);
         DestinationState.Loading before = loadingOf(destination);
-        Poll.Commit began = requireNonNull(beginnings.get(at.positionOf(id).lsn()));
-        destination.load(
-                began,
-                chunk.rows().stream()
-                        .<RawChange<?, ?>>map(row -> RawChange.loaded(destination.source(), began, row))
-                        .toList(),
-                before.followed());
-        long rows = before.rows() + chunk.rows().size();
+        long rows = before.rows() + written;
         DestinationState.Phase reached = overlap == null
-                ? new DestinationState.Loading(chunk.reached(), rows, before.followed())
+                ? new DestinationState.Loading(place, rows, before.followed())
                 : new DestinationState.Streaming(overlap);
         Checkpoint next = at.with(List.of(id), state -> state.in(reached));
         if (overlap == null) {

@@ -3,7 +3,6 @@ package io.typedcdc.internal.engine;
 import io.typedcdc.CommitSummary;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.RawChange;
-import io.typedcdc.internal.source.TableScan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,9 +33,7 @@ final class Tally {
         countsOf(change.table())[change.position().operation()]++;
     }
 
-    void countLoaded(CapturedTable<?, ?> table, TableScan.Chunk chunk) {
-        progress.sourceTimeIs(chunk.readAt());
-        int rows = chunk.rows().size();
+    void countLoaded(CapturedTable<?, ?> table, int rows) {
         if (rows > 0) {
             total += rows;
             countsOf(table)[RawChange.LOADED] += rows;

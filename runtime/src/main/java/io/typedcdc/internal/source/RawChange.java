@@ -47,8 +47,12 @@ public record RawChange<E, K>(
     /** Names the table, the key and the position, and no other value. */
     public String describe() {
         SourceTable<E, K> source = table.source();
-        return source.spec().table() + " with key "
-                + RowKey.of(keyRow(), source.spec().key()).describe(source.keyColumns()) + " at position " + position;
+        return source.spec().table()
+                + (source.spec().key().isEmpty()
+                        ? ""
+                        : " with key "
+                                + RowKey.of(keyRow(), source.spec().key()).describe(source.keyColumns()))
+                + " at position " + position;
     }
 
     public Change<E, K> typed(boolean reprocessing) {

@@ -8,7 +8,7 @@ import java.util.Set;
  *
  * @param objectId {@link #UNKNOWN} in what checkpoint format 1 stored
  * @param instances the {@linkplain CaptureInstance#identity() identities} of its capture instances
- * @param scanOrder stands for the order in which a load goes through it. It is empty for a table without a key, and in what
+ * @param scanOrder stands for the order in which a load goes through it. It is empty for a {@link TablePass}, and in what
  *     checkpoint format 1 stored, whose loads all went up the key's columns
  */
 public record TableIdentity(TableName name, int objectId, Set<String> instances, String scanOrder) {

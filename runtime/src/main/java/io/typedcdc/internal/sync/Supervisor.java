@@ -165,11 +165,10 @@ public final class Supervisor {
     }
 
     private ReloadRequest requestFor(CdcTable<?, ?> table) {
-        if (table.keyColumns().isEmpty() || !config.sink().tables().contains(table)) {
+        if (!config.sink().tables().contains(table)) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,
-                    "Sync " + config.name() + " cannot reload " + table.name()
-                            + ". Name one of its own tables that has a key.");
+                    "Sync " + config.name() + " cannot reload " + table.name() + ". Name one of its own tables.");
         }
         TableSpec spec = EntityMapping.of(table).spec();
         return ReloadRequest.forEntity(spec.entity(), spec.table());
