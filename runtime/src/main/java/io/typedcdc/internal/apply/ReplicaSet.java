@@ -7,6 +7,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.PageSize;
 import io.typedcdc.internal.value.RowKey;
 import java.util.ArrayDeque;
@@ -351,9 +352,9 @@ public final class ReplicaSet {
      * @param consistent whether the rows are one state of the source, so that waiting longer cannot help
      */
     public boolean showDeferred(
-            List<ReplicaWriter> linked, Collection<ReplicaWriter> complete, Lsn commit, boolean consistent) {
+            List<ReplicaWriter> linked, Collection<ReplicaWriter> complete, Bookmark asOf, boolean consistent) {
         ConstraintSolver solver = solverFor(linked);
-        String when = " as of commit " + commit;
+        String when = " as of commit " + asOf.lsn();
         checkImmediately();
         Optional<RefusedWrite> refusal;
         try {

@@ -1,8 +1,10 @@
 package io.typedcdc.internal.dialect;
 
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Pipeline;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,4 +23,12 @@ public interface BulkWriter {
 
     /** Reads only the rows' keys. */
     void delete(Pipeline pipeline, List<@Nullable Object[]> rows);
+
+    /** Sets the {@link TableLayout#ending()} of those of the rows that the table has, and that have not ended yet. */
+    void end(Pipeline pipeline, List<@Nullable Object[]> rows);
+
+    /** The rows as a derived table called {@code w}, if there is a cheaper way than a parameter for each value. */
+    default Optional<Clause> derived(Db db, List<@Nullable Object[]> rows) {
+        return Optional.empty();
+    }
 }

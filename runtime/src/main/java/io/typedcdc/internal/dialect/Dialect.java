@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.typedcdc.internal.Digests;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.model.TableName;
@@ -234,6 +235,19 @@ public interface Dialect {
     }
 
     void bind(PreparedStatement statement, int index, CatalogColumn column, @Nullable Object value) throws SQLException;
+
+    /** A value to compare a key column with. */
+    default Clause keyValue(CatalogColumn column, @Nullable Object value) {
+        return new Clause(
+                keyPlaceholder(column, value), List.of((statement, index) -> bind(statement, index, column, value)));
+    }
+
+    /** A derived table called {@code w}, of rows that are each a list of expressions. */
+    default String derived(List<CatalogColumn> columns, List<List<String>> rows) {
+        return rows.stream()
+                .map(row -> "(" + String.join(", ", row) + ")")
+                .collect(joining(", ", "(VALUES ", ") w (" + names("", columns) + ")"));
+    }
 
     /** Selects the columns from the table called {@code t}, to be read as raw rows. */
     Selection select(List<CatalogColumn> columns);

@@ -5,6 +5,7 @@ import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The columns of a target table that are written, in the order of a row's values.
@@ -12,11 +13,17 @@ import java.util.stream.IntStream;
  * @param key indexes into {@code columns}
  * @param updatable the indexes that an update of an existing row sets
  * @param keyEnforced whether inserting a key that the table has fails at once. If not, only the writer keeps it unique
+ * @param ending the indexes that a delete sets in a table that keeps its rows. The first is NULL until then
  */
 public record TableLayout(
-        TableName name, List<CatalogColumn> columns, List<Integer> key, List<Integer> updatable, boolean keyEnforced) {
+        TableName name,
+        List<CatalogColumn> columns,
+        List<Integer> key,
+        List<Integer> updatable,
+        boolean keyEnforced,
+        List<Integer> ending) {
     public TableLayout(TableName name, List<CatalogColumn> columns, List<Integer> key, List<Integer> updatable) {
-        this(name, columns, key, updatable, true);
+        this(name, columns, key, updatable, true, List.of());
     }
 
     public static TableLayout of(TableName name, List<CatalogColumn> columns, List<Integer> key) {
@@ -29,7 +36,25 @@ public record TableLayout(
     }
 
     public TableLayout withKeyEnforced(boolean enforced) {
-        return new TableLayout(name, columns, key, updatable, enforced);
+        return new TableLayout(name, columns, key, updatable, enforced, ending);
+    }
+
+    public TableLayout withEnding(List<Integer> endingColumns) {
+        return new TableLayout(name, columns, key, updatable, keyEnforced, endingColumns);
+    }
+
+    /** Whether a delete ends a row, in place of removing it. */
+    public boolean endsRows() {
+        return !ending.isEmpty();
+    }
+
+    /** The column that is NULL until a row has ended. */
+    public CatalogColumn end() {
+        return columns.get(ending.get(0));
+    }
+
+    public List<Integer> keyAndEnding() {
+        return Stream.concat(key.stream(), ending.stream()).toList();
     }
 
     /** The index of every column. */

@@ -101,7 +101,8 @@ final class CatchUp implements Task {
                         .filter(Destination::needsDetails)
                         .<CapturedTable<?, ?>>map(Destination::source)
                         .collect(Collectors.toSet()));
-        this.feed = source.feed(processed, head.lsn(), windowSize, !overlapping.isEmpty(), Continuity.RELOAD);
+        boolean timed = !overlapping.isEmpty() || streaming.keySet().stream().anyMatch(Destination::needsTimes);
+        this.feed = source.feed(processed, head.lsn(), windowSize, timed, Continuity.RELOAD);
         this.done = !checkpoint.earliest(streaming.values()).lsn().isBefore(head.lsn()) && !held.hasRows(checkpoint);
     }
 
@@ -130,8 +131,8 @@ final class CatchUp implements Task {
             if (!overlapping.isEmpty() || !held.isEmpty()) {
                 // A replica that is exact from here on must get this commit as one of its own, not netted with the
                 // load.
-                Checkpoint settled =
-                        held.showExact(endOverlaps(at, commit), commit.lsn().previous());
+                Checkpoint settled = held.showExact(
+                        endOverlaps(at, commit), new Bookmark(commit.lsn().previous(), commit.time()));
                 if (!settled.equals(at)) {
                     at = settled;
                     address(at);
@@ -149,8 +150,8 @@ final class CatchUp implements Task {
         if (end.time() == null) {
             end = new Bookmark(end.lsn(), feed.timeOf(end.lsn()));
         }
-        at = held.showExact(endOverlaps(at, end), end.lsn()).advance(streaming.values(), end);
-        return next == null && head.equals(poll.head()) ? beginReloads(held.offer(at, end.lsn())) : at;
+        at = held.showExact(endOverlaps(at, end), end).advance(streaming.values(), end);
+        return next == null && head.equals(poll.head()) ? beginReloads(held.offer(at, end)) : at;
     }
 
     /** In steps, since looking at the clock after each small commit would show in the speed. */

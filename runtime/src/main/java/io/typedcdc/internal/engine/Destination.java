@@ -1,9 +1,7 @@
 package io.typedcdc.internal.engine;
 
 import io.typedcdc.internal.source.CapturedTable;
-import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
-import java.util.List;
 
 /** Where one table's rows and changes go: a replica, or that table's handlers. */
 public interface Destination {
@@ -16,12 +14,12 @@ public interface Destination {
         return true;
     }
 
-    /**
-     * Takes a chunk of a load that began after the commit {@code began}.
-     *
-     * @param followed whether it has had changes during the load, and so may have some of the rows already
-     */
-    void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed);
+    /** Whether it needs commit times, even without the other details. */
+    default boolean needsTimes() {
+        return needsDetails();
+    }
+
+    void load(LoadedRows chunk);
 
     /** Whether it gets each source transaction whole, together with all others that say so. */
     default boolean takesWholeTransactions() {

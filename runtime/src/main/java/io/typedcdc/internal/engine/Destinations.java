@@ -1,6 +1,7 @@
 package io.typedcdc.internal.engine;
 
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.source.Bookmark;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -38,8 +39,8 @@ public interface Destinations {
      * @param replacing those whose other rows are to go
      * @param exact whether the rows are one state of the source, so that a refusal is an error
      */
-    boolean show(List<TableCopy> linked, List<TableCopy> replacing, Lsn asOf, boolean exact);
+    boolean show(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact);
 
     /** Begins to {@link #show} on another connection. Until that has ended, the replicas must get nothing. */
-    Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Lsn asOf, boolean exact);
+    Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact);
 }

@@ -2,7 +2,7 @@ package io.typedcdc.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.typedcdc.Lsn;
+import io.typedcdc.internal.source.Bookmark;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -69,13 +69,13 @@ final class HeldReplicas {
     }
 
     /** Stops holding back wherever the rows are exactly the source's as of {@code reached}, up to which all were fed. */
-    Checkpoint showExact(Checkpoint at, Lsn reached) {
+    Checkpoint showExact(Checkpoint at, Bookmark reached) {
         Checkpoint result = at;
         for (Iterator<Group> each = groups.iterator(); each.hasNext(); ) {
             Group group = each.next();
             if (group.ids().stream()
                     .allMatch(id ->
-                            at.stateOf(id).isExact() && !at.positionOf(id).lsn().isAfter(reached))) {
+                            at.stateOf(id).isExact() && !at.positionOf(id).lsn().isAfter(reached.lsn()))) {
                 destinations.flush();
                 destinations.show(group.copies(), group.replacing(at), reached, true);
                 group.copies().forEach(copy -> copy.holdBack(false));
@@ -90,7 +90,7 @@ final class HeldReplicas {
      * On a quiet source an overlap can take minutes to end, so the rows are also offered whenever the sync has caught up.
      * They most likely satisfy the constraints already.
      */
-    Checkpoint offer(Checkpoint at, Lsn reached) {
+    Checkpoint offer(Checkpoint at, Bookmark reached) {
         Checkpoint result = at;
         for (Group group : groups) {
             if (destinations.show(group.copies(), group.replacing(at), reached, false)) {

@@ -169,7 +169,7 @@ final class Load {
             long began = parts.clock().now();
             Checkpoint at = from;
             for (Destination destination : scan.sharing) {
-                write(destination, chunk.rows(), at);
+                write(destination, chunk.rows(), loadingOf(destination).rows(), at);
                 at = reached(destination, chunk.reached(), chunk.rows().size(), overlap, at, finished);
             }
             pace(scan, chunk.rows().size(), parts.clock().since(began));
@@ -194,8 +194,8 @@ final class Load {
                     parts.source().db(), table, parts.settings().windowSize(), Continuity.RELOAD, rows -> {
                         parts.progress().requireOpen();
                         parts.progress().began();
+                        sharing.forEach(destination -> write(destination, rows, tally.total(), start));
                         tally.countLoaded(table, rows.size());
-                        sharing.forEach(destination -> write(destination, rows, start));
                     }));
             readAt = overlap.clock();
             parts.progress().sourceTimeIs(readAt);
@@ -225,15 +225,17 @@ final class Load {
         }
     }
 
-    private void write(Destination destination, List<@Nullable Object[]> rows, Checkpoint at) {
+    private void write(Destination destination, List<@Nullable Object[]> rows, long before, Checkpoint at) {
         Poll.Commit began =
                 requireNonNull(beginnings.get(at.positionOf(idOf(destination)).lsn()));
-        destination.load(
-                began,
+        destination.load(new LoadedRows(
                 rows.stream()
                         .<RawChange<?, ?>>map(row -> RawChange.loaded(destination.source(), began, row))
                         .toList(),
-                loadingOf(destination).followed());
+                began,
+                readAt,
+                before,
+                loadingOf(destination).followed()));
     }
 
     /** @param overlap null unless the table has ended */

@@ -67,11 +67,7 @@ final class Swaps {
                         running = new Running(
                                 statesOf(group.ids(), at),
                                 exact,
-                                destinations.showBeside(
-                                        group.copies(),
-                                        group.replacing(at),
-                                        at.position().lsn(),
-                                        exact));
+                                destinations.showBeside(group.copies(), group.replacing(at), at.position(), exact));
                     });
         }
     }

@@ -71,8 +71,6 @@ public final class Pipeline {
 
     private void bind(PreparedStatement statement) throws SQLException {
         statement.setFetchSize(0);
-        for (int i = 0; i < parameters.size(); i++) {
-            parameters.get(i).bind(statement, i + 1);
-        }
+        new Clause("", parameters).bind(statement);
     }
 }

@@ -1,7 +1,6 @@
 package io.typedcdc.internal.sink;
 
 import io.typedcdc.CdcException;
-import io.typedcdc.Lsn;
 import io.typedcdc.internal.Threads;
 import io.typedcdc.internal.Waiting;
 import io.typedcdc.internal.apply.ReplicaSet;
@@ -14,6 +13,7 @@ import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.Swap;
 import io.typedcdc.internal.engine.TableCopy;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.source.Bookmark;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class BackgroundSwap implements Swap {
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(2);
 
     /** What is to be shown, as {@link Destinations#show} has it. */
-    record Rows(List<ReplicaDestination> linked, List<TableCopy> replacing, Lsn asOf, boolean exact) {}
+    record Rows(List<ReplicaDestination> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {}
 
     private record Handover(Checkpoint from, Checkpoint next) {}
 

@@ -14,6 +14,7 @@ import io.typedcdc.internal.engine.Destinations;
 import io.typedcdc.internal.engine.Swap;
 import io.typedcdc.internal.engine.TableCopy;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -125,12 +126,12 @@ final class DatabaseDestinations implements Destinations {
     }
 
     @Override
-    public boolean show(List<TableCopy> group, List<TableCopy> replacing, Lsn asOf, boolean exact) {
+    public boolean show(List<TableCopy> group, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
         return replicaSet.showDeferred(writersOf(group), writersOf(replacing), asOf, exact);
     }
 
     @Override
-    public Swap showBeside(List<TableCopy> group, List<TableCopy> replacing, Lsn asOf, boolean exact) {
+    public Swap showBeside(List<TableCopy> group, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
         return beside.apply(new BackgroundSwap.Rows(
                 group.stream().map(ReplicaDestination.class::cast).toList(), replacing, asOf, exact));
     }

@@ -7,8 +7,8 @@ import io.typedcdc.internal.Waiting;
 import io.typedcdc.internal.engine.Delivered;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.engine.LoadedRows;
 import io.typedcdc.internal.source.CapturedTable;
-import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
 import java.sql.Connection;
 import java.util.List;
@@ -51,11 +51,13 @@ final class HandlerDestination implements Destination {
     }
 
     @Override
-    public void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed) {
+    public void load(LoadedRows chunk) {
+        List<RawChange<?, ?>> rows = chunk.rows();
         rows.forEach(row -> callChangeHandlers(row, false));
         if (transactions != null && !rows.isEmpty()) {
             transactions.deliver(
-                    began, rows.stream().map(row -> new Delivered(row, false)).iterator());
+                    chunk.began(),
+                    rows.stream().map(row -> new Delivered(row, false)).iterator());
         }
     }
 

@@ -6,9 +6,9 @@ import io.typedcdc.internal.apply.ReplicaSet;
 import io.typedcdc.internal.apply.ReplicaWriter;
 import io.typedcdc.internal.apply.Write;
 import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.engine.LoadedRows;
 import io.typedcdc.internal.engine.TableCopy;
 import io.typedcdc.internal.source.CapturedTable;
-import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,10 +66,11 @@ final class ReplicaDestination implements TableCopy {
     }
 
     @Override
-    public void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed) {
+    public void load(LoadedRows chunk) {
+        List<RawChange<?, ?>> rows = chunk.rows();
         List<Write> loaded = new ArrayList<>(rows.size());
         rows.forEach(row -> plan(row, loaded::add));
-        written().load(loaded, followed);
+        written().load(loaded, chunk.followed());
     }
 
     @Override

@@ -1,9 +1,7 @@
 package io.typedcdc.internal.engine;
 
 import io.typedcdc.internal.source.CapturedTable;
-import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
-import java.util.List;
 
 /** A destination that is only an identity. Deciding its state must not touch anything else. */
 class FakeHandlers implements Destination {
@@ -24,7 +22,7 @@ class FakeHandlers implements Destination {
     }
 
     @Override
-    public void load(Poll.Commit began, List<RawChange<?, ?>> rows, boolean followed) {
+    public void load(LoadedRows chunk) {
         throw new AssertionError("Rows were loaded");
     }
 

@@ -8,6 +8,7 @@ import static io.typedcdc.internal.engine.Samples.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.source.Bookmark;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,7 @@ class HeldReplicasTest {
 
     private final Destinations destinations = new Destinations() {
         @Override
-        public Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Lsn asOf, boolean exact) {
+        public Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
             throw new UnsupportedOperationException();
         }
 
@@ -63,8 +64,8 @@ class HeldReplicasTest {
         }
 
         @Override
-        public boolean show(List<TableCopy> linked, List<TableCopy> replacing, Lsn asOf, boolean exact) {
-            calls.add(new Shown(replacing, asOf, exact));
+        public boolean show(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
+            calls.add(new Shown(replacing, asOf.lsn(), exact));
             return constraintsHold;
         }
     };
@@ -80,9 +81,9 @@ class HeldReplicasTest {
         Checkpoint at = checkpoint(5, heldBox, heldLid);
         HeldReplicas held = held(at);
 
-        Checkpoint shown = held.showExact(at, at(5).lsn());
+        Checkpoint shown = held.showExact(at, at(5));
 
-        assertThat(held.showExact(shown, at(6).lsn())).isEqualTo(checkpoint(5, streaming(box), streaming(lid)));
+        assertThat(held.showExact(shown, at(6))).isEqualTo(checkpoint(5, streaming(box), streaming(lid)));
         assertThat(calls).containsExactly("flush", new Shown(List.of(lid), at(5).lsn(), true));
         assertThat(List.of(box.held, lid.held)).containsOnly(false);
     }
@@ -92,7 +93,7 @@ class HeldReplicasTest {
         for (DestinationState odd : List.of(heldLid.in(OVERLAPPING), heldLid.at(at(7)))) {
             Checkpoint at = checkpoint(5, heldBox, odd);
 
-            assertThat(held(at).showExact(at, at(6).lsn())).isEqualTo(at);
+            assertThat(held(at).showExact(at, at(6))).isEqualTo(at);
         }
         assertThat(calls).isEmpty();
     }
@@ -101,7 +102,7 @@ class HeldReplicasTest {
     void nothingIsOfferedWhileOneLoads() {
         Checkpoint at = checkpoint(5, heldBox, loading(lid, 5).holding(REPLACING));
 
-        assertThat(held(at).offer(at, at(5).lsn())).isEqualTo(at);
+        assertThat(held(at).offer(at, at(5))).isEqualTo(at);
         assertThat(calls).isEmpty();
     }
 
@@ -110,7 +111,7 @@ class HeldReplicasTest {
         Checkpoint at = checkpoint(5, heldBox, heldLid.in(OVERLAPPING));
         HeldReplicas held = held(at);
 
-        assertThat(held.offer(at, at(5).lsn()))
+        assertThat(held.offer(at, at(5)))
                 .isEqualTo(checkpoint(5, heldBox, heldLid.in(OVERLAPPING).holding(HELD)));
         assertThat(calls).containsExactly(new Shown(List.of(lid), at(5).lsn(), false));
         assertThat(held.wasRefused()).isFalse();
@@ -122,7 +123,7 @@ class HeldReplicasTest {
         Checkpoint at = checkpoint(5, heldBox, heldLid.in(OVERLAPPING));
         HeldReplicas held = held(at);
 
-        assertThat(held.offer(at, at(5).lsn())).isEqualTo(at);
+        assertThat(held.offer(at, at(5))).isEqualTo(at);
         assertThat(held.wasRefused()).isTrue();
     }
 

@@ -6,12 +6,14 @@ import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.dialect.BulkWriter;
 import io.typedcdc.internal.dialect.Drivers;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Pipeline;
 import io.typedcdc.internal.model.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGStatement;
 import org.postgresql.copy.CopyIn;
@@ -71,24 +73,42 @@ final class PostgresBulkWriter implements BulkWriter {
     @Override
     public void insert(Pipeline pipeline, List<@Nullable Object[]> rows) {
         if (plain && rows.size() >= FEWEST_COPIED) {
-            pipeline.then(() -> copy(driver(pipeline), rows));
+            pipeline.then(() -> copy(driver(pipeline.db()), rows));
         } else {
-            pipeline.add(insert, arrays(pipeline, all, rows));
+            pipeline.add(insert, arrays(pipeline.db(), all, rows));
         }
     }
 
     @Override
     public void upsert(Pipeline pipeline, List<@Nullable Object[]> rows) {
-        upsert.forEach(statement -> pipeline.add(statement, arrays(pipeline, all, rows)));
+        upsert.forEach(statement -> pipeline.add(statement, arrays(pipeline.db(), all, rows)));
     }
 
     @Override
     public void delete(Pipeline pipeline, List<@Nullable Object[]> rows) {
-        pipeline.add(delete, arrays(pipeline, table.key(), rows));
+        pipeline.add(delete, arrays(pipeline.db(), table.key(), rows));
     }
 
-    private List<Pipeline.Parameter> arrays(Pipeline pipeline, List<Integer> columns, List<@Nullable Object[]> rows) {
-        PostgresBinary data = pipeline.db().attachment(PostgresBinary.class, PostgresBinary::new);
+    @Override
+    public void end(Pipeline pipeline, List<@Nullable Object[]> rows) {
+        String assignments = table.ending().stream()
+                .map(i -> dialect.quote(table.columns().get(i).name()))
+                .map(column -> column + " = w." + column)
+                .collect(joining(", "));
+        pipeline.add(
+                "UPDATE " + dialect.quote(table.name()) + " t SET " + assignments + " FROM "
+                        + rows(table.keyAndEnding()) + " WHERE " + dialect.sameKey(table, "t", "w") + " AND t."
+                        + dialect.quote(table.end().name()) + " IS NULL",
+                arrays(pipeline.db(), table.keyAndEnding(), rows));
+    }
+
+    @Override
+    public Optional<Clause> derived(Db db, List<@Nullable Object[]> rows) {
+        return worksOn(db, rows.size()) ? Optional.of(new Clause(rows(all), arrays(db, all, rows))) : Optional.empty();
+    }
+
+    private List<Pipeline.Parameter> arrays(Db db, List<Integer> columns, List<@Nullable Object[]> rows) {
+        PostgresBinary data = db.attachment(PostgresBinary.class, PostgresBinary::new);
         return columns.stream()
                 .<Pipeline.Parameter>map(column -> (statement, index) -> {
                     if (index == 1) {
@@ -97,17 +117,13 @@ final class PostgresBulkWriter implements BulkWriter {
                     }
                     statement.setArray(
                             index,
-                            data.array(
-                                    driver(pipeline),
-                                    table.columns().get(column).type(),
-                                    column,
-                                    rows));
+                            data.array(driver(db), table.columns().get(column).type(), column, rows));
                 })
                 .toList();
     }
 
-    private static BaseConnection driver(Pipeline pipeline) throws SQLException {
-        return pipeline.db().connection().unwrap(BaseConnection.class);
+    private static BaseConnection driver(Db db) throws SQLException {
+        return db.connection().unwrap(BaseConnection.class);
     }
 
     private void copy(BaseConnection driver, List<@Nullable Object[]> rows) throws SQLException {

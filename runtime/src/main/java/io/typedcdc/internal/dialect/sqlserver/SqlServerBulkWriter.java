@@ -68,25 +68,39 @@ final class SqlServerBulkWriter implements BulkWriter {
 
     @Override
     public void upsert(Pipeline pipeline, List<@Nullable Object[]> rows) {
-        String assignments = table.updatable().stream()
-                .map(i -> dialect.quote(table.columns().get(i).name()) + " = " + value(i))
-                .collect(joining(", "));
+        String assignments = assignments(table.updatable());
         write(
                 pipeline,
                 table.all(),
                 rows,
-                (from, count) -> (assignments.isEmpty() ? "" : "UPDATE t SET " + assignments + joinedTo(from) + " ")
+                (from, count) -> (assignments.isEmpty() ? "" : "UPDATE t SET " + assignments + joinedTo(from) + "; ")
                         + insertFrom(
                                 from + " WHERE NOT EXISTS (SELECT 1 FROM " + name + " t WHERE " + sameKey() + ")"));
     }
 
     @Override
     public void delete(Pipeline pipeline, List<@Nullable Object[]> rows) {
-        write(pipeline, table.key(), rows, (from, count) -> "DELETE t" + joinedTo(from));
+        write(pipeline, table.key(), rows, (from, count) -> "DELETE t" + joinedTo(from) + ";");
+    }
+
+    @Override
+    public void end(Pipeline pipeline, List<@Nullable Object[]> rows) {
+        String open = " WHERE t." + dialect.quote(table.end().name()) + " IS NULL;";
+        write(
+                pipeline,
+                table.keyAndEnding(),
+                rows,
+                (from, count) -> "UPDATE t SET " + assignments(table.ending()) + joinedTo(from) + open);
+    }
+
+    private String assignments(List<Integer> columns) {
+        return columns.stream()
+                .map(i -> dialect.quote(table.columns().get(i).name()) + " = " + value(i))
+                .collect(joining(", "));
     }
 
     private String joinedTo(String from) {
-        return " FROM " + name + " t JOIN " + from + " ON " + sameKey() + ";";
+        return " FROM " + name + " t JOIN " + from + " ON " + sameKey();
     }
 
     /** Both ways run it in a scope of its own, which IDENTITY_INSERT does not outlast even after an error. */
