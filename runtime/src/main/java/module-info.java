@@ -1,5 +1,5 @@
 /** Typed SQL Server Change Data Capture. */
-// mssql-jdbc has no module descriptor, and the starter is built after this.
+// mssql-jdbc has no module descriptor, and the starter and the MySQL module are built after this.
 @SuppressWarnings({"requires-automatic", "module"})
 module io.typedcdc {
     requires transitive java.sql;
@@ -14,6 +14,16 @@ module io.typedcdc {
     exports io.typedcdc.spi;
     exports io.typedcdc.internal.transaction to
             io.typedcdc.spring;
+    exports io.typedcdc.internal.catalog to
+            io.typedcdc.mysql;
+    exports io.typedcdc.internal.dialect to
+            io.typedcdc.mysql;
+    exports io.typedcdc.internal.jdbc to
+            io.typedcdc.mysql;
+    exports io.typedcdc.internal.model to
+            io.typedcdc.mysql;
+    exports io.typedcdc.internal.value to
+            io.typedcdc.mysql;
 
     uses io.typedcdc.internal.dialect.Dialect;
     uses io.typedcdc.internal.jdbc.Server;

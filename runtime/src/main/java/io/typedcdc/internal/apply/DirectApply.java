@@ -5,6 +5,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.catalog.Collation;
+import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.SqlType;
 import java.sql.Connection;
@@ -17,13 +18,19 @@ public final class DirectApply {
 
     /** Applies edits; {@code net} if they lack the old spelling of their keys. */
     public static long run(Connection connection, ReplicaSpec<?, ?> replica, Stream<Edit> edits, boolean net) {
-        Db db = Db.borrow(connection);
+        try (Db db = Db.borrow(connection)) {
+            Dialect.of(db).prepareBorrowed(db);
+            return run(db, replica, edits, net);
+        }
+    }
+
+    private static long run(Db db, ReplicaSpec<?, ?> replica, Stream<Edit> edits, boolean net) {
         TargetTable table = TargetTable.open(new Target(db), RowShape.declared(replica), false);
         refuseCascades(table);
         if (net) {
             refuseExactTextKeys(table);
         }
-        boolean ownTransaction = db.call("read the auto-commit mode", connection::getAutoCommit);
+        boolean ownTransaction = db.call("read the auto-commit mode", db.connection()::getAutoCommit);
         return ownTransaction
                 ? db.inTransaction(() -> {
                     TargetTable.checkImmediately(table.target(), Stream.of(table));

@@ -107,14 +107,19 @@ final class RowStatements {
     private int batch(List<Write> writes, List<Integer> parameters, String sql) {
         String what = "write to " + table.name();
         try (PreparedStatement statement = target.db().connection().prepareStatement(sql)) {
-            for (Write write : writes) {
-                int index = 1;
-                for (int column : parameters) {
-                    dialect.bind(statement, index++, table.columns().get(column), write.row()[column]);
+            int count = 0;
+            for (List<@Nullable Object[]> rows : dialect.inRequests(
+                    target.db(), writes.stream().map(Write::row).toList(), parameters)) {
+                for (@Nullable Object[] row : rows) {
+                    int index = 1;
+                    for (int column : parameters) {
+                        dialect.bind(statement, index++, table.columns().get(column), row[column]);
+                    }
+                    statement.addBatch();
                 }
-                statement.addBatch();
+                count += Arrays.stream(statement.executeBatch()).sum();
             }
-            return Arrays.stream(statement.executeBatch()).sum();
+            return count;
         } catch (SQLException e) {
             throw target.db().failure(what, e).redacted(what);
         }

@@ -180,7 +180,7 @@ public final class Target {
     }
 
     private String user() {
-        return dialect.quote(dialect.user(db()));
+        return dialect.quotedUser(db());
     }
 
     public CatalogTable ensureTable(TableName name, List<CatalogColumn> columns, List<CatalogColumn> key) {
@@ -258,7 +258,7 @@ public final class Target {
     }
 
     Pipeline pipeline(String what) {
-        return new Pipeline(db(), what, dialect.mostParameters());
+        return new Pipeline(db(), what, dialect.mostParameters(), dialect.takesScripts());
     }
 
     /** As {@link #attempt(Runnable)}, with the savepoint in the same round trip. For a transaction that has written already. */

@@ -67,7 +67,7 @@ public final class TargetComparison {
         TargetComparison comparison = new TargetComparison(target, shape, Optional.of(catalog));
         Refusal.ofTarget(catalog.name(), shape.sourceSpec().table(), comparison.findings());
         return TableLayout.of(catalog.name(), List.copyOf(comparison.matched), comparison.shape.key())
-                .withKeyEnforced(catalog.enforces(names(comparison.matchedKey())));
+                .withKeyEnforced(target.dialect().enforces(catalog, names(comparison.matchedKey())));
     }
 
     /** The rows of the table that is to be created; refuses one that cannot be. */
@@ -231,7 +231,7 @@ public final class TargetComparison {
 
     private void width(Subject subject, CatalogColumn wanted, CatalogColumn found, CatalogTable catalog) {
         List<String> companions = shape.lackingCompanions(shape.columns().indexOf(wanted));
-        boolean narrow = !companions.isEmpty() || !TypeCoverage.stores(found, wanted);
+        boolean narrow = !companions.isEmpty() || !dialect.stores(found, wanted);
         boolean refusesNull = wanted.nullable() && !found.nullable();
         if (narrow || refusesNull) {
             String remedy;

@@ -206,11 +206,12 @@ public final class TargetTable {
         }
     }
 
-    /** Runs a statement on a table with the same columns. The database judges xml and enums, so its refusal is traced to a row. */
+    /** Runs a statement on a table with the same columns. The database judges xml, enums and sizes, so its refusal is traced to a row. */
     void writeToCopy(List<Write> rows, Consumer<List<Write>> statement) {
         if (layout.columns().stream()
                 .anyMatch(column -> column.traits().form() == ColumnTraits.Form.XML
-                        || column.traits().form() == ColumnTraits.Form.ENUM)) {
+                        || column.traits().form() == ColumnTraits.Form.ENUM
+                        || column.type().isLarge())) {
             carryOut(rows, statement, TargetTable::stop);
         } else {
             statement.accept(rows);

@@ -115,7 +115,7 @@ final class TimeColumns {
         SqlType found = table.flatMap(it -> it.column(column.name()))
                 .map(CatalogColumn::type)
                 .orElse(null);
-        boolean dropsOffset = truncates
+        boolean dropsOffset = (truncates || hasOneTypeForTimes(column))
                 && found != null
                 && found.family() == SqlType.Family.DATETIME
                 && column.type().family() == SqlType.Family.DATETIMEOFFSET;
@@ -145,6 +145,12 @@ final class TimeColumns {
             columns.set(index, CatalogColumn.plain(column.name(), type, column.nullable()));
             cuts.add(new Cut(index, type, toUtc, nanosAt, offsetAt));
         }
+    }
+
+    /** Whether the database keeps an instant in the same type as a local time. */
+    private boolean hasOneTypeForTimes(CatalogColumn column) {
+        SqlType local = new SqlType(SqlType.Kind.DATETIME2, 0, column.type().scale());
+        return dialect.typeFor(column).equals(dialect.typeFor(CatalogColumn.plain(column.name(), local, true)));
     }
 
     /** Adds the companion if it is to be written, and returns its index or -1. */

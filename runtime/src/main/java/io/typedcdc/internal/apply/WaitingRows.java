@@ -241,7 +241,7 @@ final class WaitingRows {
     }
 
     private int delete(String condition) {
-        return target.write(layout.name(), dialect.delete(layout.name(), "t", condition));
+        return target.write(layout.name(), dialect.delete(layout, "t", condition));
     }
 
     private String isWaiting(Action action) {

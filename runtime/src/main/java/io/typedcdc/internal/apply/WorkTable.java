@@ -139,13 +139,12 @@ public final class WorkTable {
         int rows =
                 layout.columns().stream().anyMatch(column -> column.type().isLarge()) ? PAGE_OF_LARGE_ROWS : PAGE_ROWS;
         // A work table has no statistics, so a planner would expect less than a page and sort all that is left.
-        // It takes a CASE to hold for most rows, and under a limit that it cannot see it starts as soon as it can.
+        // It takes a CASE to hold for most rows.
         String condition = "CASE WHEN " + is("t", action) + " THEN 1 ELSE 0 END <> 0" + andCondition + " ORDER BY "
                 + layout.keyColumns().stream()
                         .map(column -> "t." + target.dialect().quote(column.name()) + (backwards ? " DESC" : ""))
                         .collect(joining(", "))
-                + " OFFSET 0 ROWS FETCH NEXT (SELECT " + rows
-                + ") ROWS ONLY";
+                + target.dialect().firstRows(rows);
         return target.read(name, layout.columns(), condition, parameters, rows).stream()
                 .map(row -> new Write(row, action == Action.DELETE, true, null))
                 .toList();

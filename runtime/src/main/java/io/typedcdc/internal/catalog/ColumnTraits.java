@@ -9,13 +9,20 @@ import org.jspecify.annotations.Nullable;
  * @param type the name to cast text to, unless the form is plain; for a domain, that of its base type
  * @param labels those of an enum
  * @param looseCollation its collation, if that takes different texts for equal
+ * @param attributes its default and the like, where a statement that alters it must repeat them
  */
 public record ColumnTraits(
         Form form,
         String type,
         Set<String> labels,
         @Nullable String domain,
-        @Nullable String looseCollation) {
+        @Nullable String looseCollation,
+        String attributes) {
+    public ColumnTraits(
+            Form form, String type, Set<String> labels, @Nullable String domain, @Nullable String looseCollation) {
+        this(form, type, labels, domain, looseCollation, "");
+    }
+
     public static final ColumnTraits NONE = new ColumnTraits(Form.PLAIN, "", Set.of(), null, null);
 
     /** All but the first are written and read as text. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.typedcdc.internal.Digests;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
+import io.typedcdc.internal.catalog.TypeCoverage;
 import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Results;
@@ -149,11 +150,21 @@ public interface Dialect {
     /** Calls {@link #resetSession} until the connection is closed. One that was set up with a timeout needs no such call. */
     default void prepareSession(Db db) {}
 
+    /** Makes a caller's connection store values as they are written, until it is closed. */
+    default void prepareBorrowed(Db db) {}
+
     /** Undoes session settings that would hide update counts, cut statements short or make every error fatal. */
     default void resetSession(Db db) {}
 
     /** Stands for the open transaction, which has written something. After a commit or a rollback it is another. */
     String transactionId(Db db);
+
+    /** Called each time that handlers are given the transaction, and {@link #isSameTransaction} when it is taken back. */
+    default void markTransaction(Db db) {}
+
+    default boolean isSameTransaction(Db db, String id) {
+        return transactionId(db).equals(id);
+    }
 
     default Optional<CatalogTable> describe(Db db, TableName table) {
         return Optional.ofNullable(describeAll(db, List.of(table)).get(table));
@@ -170,6 +181,16 @@ public interface Dialect {
     /** Why two texts that differ in column {@code source} may be equal in {@code column}; empty if they cannot. */
     Optional<String> mergesKeys(Db db, TableName table, CatalogColumn column, CatalogColumn source);
 
+    /** See {@link TableLayout#keyEnforced}. */
+    default boolean enforces(CatalogTable table, List<String> key) {
+        return table.enforces(key);
+    }
+
+    /** Whether a column of this database gives back every value of another column. */
+    default boolean stores(CatalogColumn target, CatalogColumn source) {
+        return TypeCoverage.stores(target, source);
+    }
+
     /** Whether a unique index takes only one NULL. */
     default boolean nullsCollide() {
         return false;
@@ -185,6 +206,10 @@ public interface Dialect {
 
     /** The name that grants know the connection's user by. */
     String user(Db db);
+
+    default String quotedUser(Db db) {
+        return quote(user(db));
+    }
 
     /** A type that holds every value of the source column exactly. */
     String typeFor(CatalogColumn source);
@@ -252,6 +277,16 @@ public interface Dialect {
     /** Selects the columns from the table called {@code t}, to be read as raw rows. */
     Selection select(List<CatalogColumn> columns);
 
+    /** What makes the driver hold only one row of a query at a time; empty if it cannot. */
+    default Optional<Db.Binder> rowByRow() {
+        return Optional.empty();
+    }
+
+    /** Follows an {@code ORDER BY}. Under a limit that it cannot see, a planner starts as soon as it can. */
+    default String firstRows(int rows) {
+        return " OFFSET 0 ROWS FETCH NEXT (SELECT " + rows + ") ROWS ONLY";
+    }
+
     /** A select list and the way to read it. */
     record Selection(String sql, Results.RowReader<@Nullable Object[]> reader) {}
 
@@ -270,14 +305,29 @@ public interface Dialect {
         return Short.MAX_VALUE;
     }
 
+    /** Whether one text may have several statements. */
+    default boolean takesScripts() {
+        return true;
+    }
+
+    /**
+     * Splits rows into as many as one request may carry of some of their columns.
+     *
+     * @throws SQLException if one alone is too large
+     */
+    default List<List<@Nullable Object[]>> inRequests(Db db, List<@Nullable Object[]> rows, List<Integer> columns)
+            throws SQLException {
+        return List.of(rows);
+    }
+
     /** Empty if there is no faster way than a statement for each row. */
     default Optional<BulkWriter> bulkWriter(TableLayout table) {
         return Optional.empty();
     }
 
     /** Deletes the rows that qualify, which the condition calls {@code alias}. */
-    default String delete(TableName table, String alias, String condition) {
-        return "DELETE FROM " + quote(table) + " " + alias + " WHERE " + condition;
+    default String delete(TableLayout table, String alias, String condition) {
+        return "DELETE FROM " + quote(table.name()) + " " + alias + " WHERE " + condition;
     }
 
     /** Updates the rows that qualify, which the condition calls {@code alias}. */

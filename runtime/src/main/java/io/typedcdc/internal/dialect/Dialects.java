@@ -18,11 +18,16 @@ final class Dialects {
         return ALL.stream()
                 .filter(dialect -> dialect.product().equals(product))
                 .findFirst()
-                .orElseThrow(() -> new CdcException(
-                        Code.TARGET_UNSUITABLE,
-                        ALL.isEmpty()
-                                ? "No kind of target is known, as META-INF/services/" + Dialect.class.getName()
-                                        + " is missing. Keep the service files of typed-cdc-runtime when you repackage it."
-                                : product + " is not a supported target. Use SQL Server, PostgreSQL or H2."));
+                .orElseThrow(
+                        () -> new CdcException(
+                                Code.TARGET_UNSUITABLE,
+                                ALL.isEmpty()
+                                        ? "No kind of target is known, as META-INF/services/" + Dialect.class.getName()
+                                                + " is missing. Keep the service files of typed-cdc-runtime when you repackage it."
+                                        : product.equals("MySQL") || product.equals("MariaDB")
+                                                ? product
+                                                        + " as a target needs io.typedcdc:typed-cdc-mysql. Add it to the dependencies, beside typed-cdc-runtime."
+                                                : product
+                                                        + " is not a supported target. Use SQL Server, PostgreSQL, MySQL, MariaDB or H2."));
     }
 }

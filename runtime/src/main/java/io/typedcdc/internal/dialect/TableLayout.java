@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  *
  * @param key indexes into {@code columns}
  * @param updatable the indexes that an update of an existing row sets
- * @param keyEnforced whether inserting a key that the table has fails at once. If not, only the writer keeps it unique
+ * @param keyEnforced whether inserting a key that the table has fails at once, and an upsert can go by that. If not, the writer looks for each row
  * @param ending the indexes that a delete sets in a table that keeps its rows. The first is NULL until then
  */
 public record TableLayout(

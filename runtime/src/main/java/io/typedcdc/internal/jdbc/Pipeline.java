@@ -10,6 +10,7 @@ public final class Pipeline {
     private final Db db;
     private final String what;
     private final int mostParameters;
+    private final boolean together;
     private final StringBuilder sql = new StringBuilder();
     private final List<Parameter> parameters = new ArrayList<>();
 
@@ -19,7 +20,9 @@ public final class Pipeline {
         void bind(PreparedStatement statement, int index) throws SQLException;
     }
 
-    public Pipeline(Db db, String what, int mostParameters) {
+    /** @param together false if each statement must go by itself */
+    public Pipeline(Db db, String what, int mostParameters, boolean together) {
+        this.together = together;
         this.db = db;
         this.what = what;
         this.mostParameters = mostParameters;
@@ -30,7 +33,10 @@ public final class Pipeline {
     }
 
     public void add(String statement) {
-        sql.append(statement).append(";\n");
+        if (!together) {
+            send();
+        }
+        sql.append(statement).append(together ? ";\n" : "");
     }
 
     public void add(String statement, List<Parameter> values) {

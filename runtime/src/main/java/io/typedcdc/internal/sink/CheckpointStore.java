@@ -248,7 +248,7 @@ final class CheckpointStore {
                 Code.HANDLER_FAILED,
                 "A handler of sync " + sync + " committed the sync's transaction, so part of the work after commit "
                         + position.lsn()
-                        + " has taken effect. Remove the COMMIT from the handler; in H2, DDL commits too."
+                        + " has taken effect. Remove the COMMIT from the handler; in H2, MySQL and MariaDB, DDL commits too."
                         + " To do that work again, with reprocessing() true, run: UPDATE " + table.quoted() + " SET "
                         + state
                         + " = REPLACE(" + state + ", '" + TRANSACTION + "=" + OPEN + "', '" + TRANSACTION + "=" + REDO

@@ -51,8 +51,7 @@ public final class Checkpoints {
                             Stream.of(CheckpointRow.TABLE, StateRows.TABLE)
                                     .map(table -> " GRANT SELECT ON "
                                             + target.dialect().quote(new TableName(home.schema(), table)) + " TO "
-                                            + target.dialect()
-                                                    .quote(target.dialect().user(db)) + ";")
+                                            + target.dialect().quotedUser(db) + ";")
                                     .collect(joining("", e.getMessage() + " Run:", "")),
                             e);
         }

@@ -1,5 +1,7 @@
 package io.typedcdc.internal.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.apply.Target;
@@ -82,6 +84,7 @@ final class TransactionLoan {
             }
             Db db = target.db();
             transactionId = transactionId == null ? target.dialect().transactionId(db) : transactionId;
+            target.dialect().markTransaction(db);
             guarded.lend(db.connection());
             lent = db;
             lentAt = clock.now();
@@ -96,7 +99,8 @@ final class TransactionLoan {
         hasWritten = true;
         try {
             target.dialect().resetSession(target.db());
-            if (!target.dialect().transactionId(target.db()).equals(transactionId) || (marked && !store.isMarked())) {
+            if (!target.dialect().isSameTransaction(target.db(), requireNonNull(transactionId))
+                    || (marked && !store.isMarked())) {
                 throw lost(null);
             }
         } catch (DatabaseException e) {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads all rows of a target table, in no order. Drivers other than SQL Server's hold many rows at once whatever their size, so
+ * Reads all rows of a target table, in no order. Some drivers hold many rows at once whatever their size, so
  * rows with large values are read one at a time.
  */
 record TargetScan(Db db, Dialect dialect, TableLayout table) implements TableComparison.Rows {
@@ -30,8 +30,8 @@ record TargetScan(Db db, Dialect dialect, TableLayout table) implements TableCom
                 .collect(joining(" + "));
         // PostgreSQL's driver streams only inside a transaction.
         db.inTransaction(() -> {
-            if (size.isEmpty() || dialect.isSqlServer()) {
-                read(table.columns(), "1 = 1", statement -> {}, rows);
+            if (size.isEmpty() || dialect.rowByRow().isPresent()) {
+                read(table.columns(), "1 = 1", dialect.rowByRow().orElse(statement -> {}), rows);
             } else {
                 read(table.columns(), size + " <= " + LARGE_BYTES, statement -> {}, rows);
                 read(table.keyColumns(), size + " > " + LARGE_BYTES, statement -> {}, key -> readRow(key, rows));

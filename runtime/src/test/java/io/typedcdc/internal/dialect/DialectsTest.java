@@ -68,6 +68,13 @@ class DialectsTest {
                 .hasMessageContaining("Oracle is not a supported target");
     }
 
+    @Test
+    void aTargetWhoseModuleIsMissingIsToldOfIt() {
+        for (String product : List.of("MySQL", "MariaDB")) {
+            assertThatThrownBy(() -> Dialect.named(product)).hasMessageContaining("io.typedcdc:typed-cdc-mysql");
+        }
+    }
+
     private static String java(String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(arguments));
         command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());

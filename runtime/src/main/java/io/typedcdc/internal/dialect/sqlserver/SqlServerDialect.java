@@ -320,8 +320,13 @@ public final class SqlServerDialect implements Dialect {
     }
 
     @Override
-    public String delete(TableName table, String alias, String condition) {
-        return "DELETE " + alias + " FROM " + quote(table) + " " + alias + " WHERE " + condition;
+    public Optional<Db.Binder> rowByRow() {
+        return Optional.of(statement -> {});
+    }
+
+    @Override
+    public String delete(TableLayout table, String alias, String condition) {
+        return "DELETE " + alias + " FROM " + quote(table.name()) + " " + alias + " WHERE " + condition;
     }
 
     @Override
