@@ -12,7 +12,9 @@ import io.typedcdc.internal.engine.Progress;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.sink.Checkpoints;
 import io.typedcdc.internal.sink.DatabaseSink;
+import io.typedcdc.internal.sink.Handlers;
 import io.typedcdc.internal.sink.SinkConfig;
+import io.typedcdc.internal.sink.StorageSink;
 import io.typedcdc.internal.sync.RetryPolicy;
 import io.typedcdc.internal.sync.Supervisor;
 import io.typedcdc.internal.sync.SyncConfig;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps target tables and handlers in step with source tables. Each batch of changes commits together with the
- * checkpoint, so whatever crashes, every change takes effect in the target exactly once.
+ * checkpoint, so whatever crashes, every change takes effect in the target exactly once. With no target, handlers get every
+ * change at least once.
  */
 public final class CdcSync implements AutoCloseable {
     private static final int DIFFERENCES_LISTED = 1000;
@@ -62,6 +65,14 @@ public final class CdcSync implements AutoCloseable {
                 Checkpoints.forget(db, name, labels);
             }
         });
+    }
+
+    /** As {@link #forget(DataSource, String, String...)}, for a sync that has no target. */
+    public static void forget(CheckpointStorage storage, String name, String... destinations) {
+        Names.requireValid(name);
+        List<String> labels = allRequired(destinations, "destinations");
+        required(storage, "storage");
+        RetryPolicy.persist(() -> StorageSink.forget(storage, name, labels));
     }
 
     public String name() {
@@ -127,15 +138,18 @@ public final class CdcSync implements AutoCloseable {
         return supervisor;
     }
 
-    /** Describes a sync. It needs a source, a target, and something to replicate or to handle. */
+    /** Describes a sync. It needs a source, a target or a place for its checkpoint, and something to replicate or to handle. */
     public static final class Builder {
         private final String name;
         private final List<ReplicaSpec<?, ?>> replicas = new ArrayList<>();
         private final List<SinkConfig.Subscription<?, ?>> subscriptions = new ArrayList<>();
         private final List<Consumer<SyncStatus>> listeners = new ArrayList<>();
         private final List<Consumer<CommitSummary>> commitListeners = new ArrayList<>();
+        private final List<Runnable> flushes = new ArrayList<>();
         private @Nullable DataSource source;
         private @Nullable DataSource target;
+        private @Nullable CheckpointStorage storage;
+        private boolean lendsConnection;
         private SinkConfig.@Nullable TransactionSubscription transactions;
         private StartPoint startPoint = StartPoint.load();
         private boolean createMissingTables;
@@ -160,6 +174,14 @@ public final class CdcSync implements AutoCloseable {
         /** SQL Server, PostgreSQL or H2. It holds the checkpoint, in {@code typed_cdc_checkpoints}. */
         public Builder target(DataSource target) {
             this.target = required(target, "target");
+            storage = null;
+            return this;
+        }
+
+        /** Has the sync run with no target, in place of any that was given. Its handlers get every change at least once. */
+        public Builder checkpointIn(CheckpointStorage storage) {
+            this.storage = required(storage, "storage");
+            target = null;
             return this;
         }
 
@@ -175,12 +197,42 @@ public final class CdcSync implements AutoCloseable {
         }
 
         public <E, K> Builder onChange(CdcTable<E, K> table, ChangeHandler<E, K> handler) {
-            subscriptions.add(new SinkConfig.Subscription<>(required(table, "table"), required(handler, "handler")));
+            subscribe(table, required(handler, "handler"));
+            lendsConnection = true;
+            return this;
+        }
+
+        /** As {@link #onChange}, for a handler that needs no connection. */
+        public <E, K> Builder forEachChange(CdcTable<E, K> table, CdcReceiver<? super Change<E, K>> handler) {
+            required(handler, "handler");
+            return subscribe(table, (change, connection) -> handler.receive(change));
+        }
+
+        private <E, K> Builder subscribe(CdcTable<E, K> table, ChangeHandler<E, K> handler) {
+            subscriptions.add(new SinkConfig.Subscription<>(required(table, "table"), handler));
             return this;
         }
 
         /** Hands over each source transaction that changed any of {@code tables}. A sync can have one such handler. */
         public Builder onTransaction(TransactionHandler handler, CdcTable<?, ?>... tables) {
+            subscribe(handler, tables);
+            lendsConnection = true;
+            return this;
+        }
+
+        /** As {@link #onTransaction}, for a handler that needs no connection. */
+        public Builder forEachTransaction(CdcReceiver<SourceTransaction> handler, CdcTable<?, ?>... tables) {
+            required(handler, "handler");
+            return subscribe((transaction, connection) -> handler.receive(transaction), tables);
+        }
+
+        /** Called after the handlers have had a window or a chunk, and before its checkpoint is stored. */
+        public Builder beforeCheckpoint(CdcFlush flush) {
+            flushes.add(Handlers.flushing(required(flush, "flush")));
+            return this;
+        }
+
+        private Builder subscribe(TransactionHandler handler, CdcTable<?, ?>... tables) {
             require(transactions == null, "can have only one transaction handler. Call the second from the first");
             List<CdcTable<?, ?>> all = allRequired(tables, "tables");
             require(!all.isEmpty(), "has a transaction handler without tables. Name them after the handler");
@@ -275,15 +327,24 @@ public final class CdcSync implements AutoCloseable {
 
         CdcSync build(Clock clock) {
             require(source != null, "has no source. Call source(dataSource)");
-            require(
-                    target != null,
-                    "has no target. Call target(dataSource); handlers need one too, for the checkpoint");
+            if (target == null) {
+                require(replicas.isEmpty(), "has no target for its replicas. Call target(dataSource)");
+                require(
+                        !lendsConnection,
+                        "has no target whose connection its handlers could get. Call target(dataSource), or use forEachChange and forEachTransaction");
+                require(
+                        storage != null,
+                        "has no target. Call target(dataSource), or checkpointIn(storage) to do without one");
+                require(
+                        !createMissingTables && !truncateTimes,
+                        "has no target, so createMissingTables and truncateTimes mean nothing. Leave them out");
+            }
             require(
                     !replicas.isEmpty() || !subscriptions.isEmpty() || transactions != null,
-                    "has nothing to do. Call replicate, onChange or onTransaction");
+                    "has nothing to do. Call replicate, onChange, onTransaction or forEachChange");
             SinkConfig sink = new SinkConfig(
                     name,
-                    requireNonNull(target),
+                    target,
                     timeout,
                     replicas.stream()
                             .<ReplicaSpec<?, ?>>map(spec -> truncateTimes ? spec.truncatingTimes() : spec)
@@ -296,7 +357,9 @@ public final class CdcSync implements AutoCloseable {
                     new SyncConfig(
                             requireNonNull(source),
                             sink,
-                            new Progress.Listeners(List.copyOf(listeners), List.copyOf(commitListeners)),
+                            storage,
+                            new Progress.Listeners(
+                                    List.copyOf(listeners), List.copyOf(commitListeners), List.copyOf(flushes)),
                             startPoint,
                             windowSize,
                             windowsGrow,

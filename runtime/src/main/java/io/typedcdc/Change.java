@@ -2,14 +2,55 @@ package io.typedcdc;
 
 import static io.typedcdc.internal.Arguments.required;
 
+import io.typedcdc.internal.value.ChangeValues;
 import java.time.LocalDateTime;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One row's change, in the order in which it must be applied. */
 public sealed interface Change<E, K> {
     Origin<E, K> origin();
 
     K key();
+
+    /** What happened to the row. */
+    enum Operation {
+        LOADED,
+        INSERT,
+        UPDATE,
+        DELETE
+    }
+
+    default Operation operation() {
+        if (this instanceof Loaded) {
+            return Operation.LOADED;
+        }
+        return this instanceof Insert ? Operation.INSERT : this instanceof Update ? Operation.UPDATE : Operation.DELETE;
+    }
+
+    /**
+     * The new row's values by column name, in the entity's order; empty for a delete. A value is null or of the one class that
+     * stands for its column's family of types, such as {@code Long} for all integers.
+     */
+    default Map<String, @Nullable Object> newValues() {
+        return ChangeValues.ofNewRow(this);
+    }
+
+    /** As {@link #newValues()}, for the old row of an update or a delete. It lacks the columns whose old value is not known. */
+    default Map<String, @Nullable Object> oldValues() {
+        return ChangeValues.ofOldRow(this);
+    }
+
+    /** As {@link #newValues()}, for the key. */
+    default Map<String, @Nullable Object> keyValues() {
+        return ChangeValues.ofKey(this);
+    }
+
+    /** One line of JSON with the table, the operation, the position and the values. */
+    default String toJson() {
+        return ChangeValues.json(this);
+    }
 
     default Position position() {
         return origin().position();

@@ -102,6 +102,11 @@ final class MappedTable<E, K> implements CdcTable<E, K>, EntityMapping<E, K> {
     }
 
     @Override
+    public <T> @Nullable Object fromMember(TableColumn<E, T> column, @Nullable T member) {
+        return MappedColumn.of(column).encode(spec, member);
+    }
+
+    @Override
     public String toString() {
         return spec.table().toString();
     }

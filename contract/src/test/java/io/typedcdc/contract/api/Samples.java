@@ -4,6 +4,7 @@ import io.typedcdc.CdcControl;
 import io.typedcdc.CdcSync;
 import io.typedcdc.Change;
 import io.typedcdc.ChangeReader;
+import io.typedcdc.CheckpointStorage;
 import io.typedcdc.Lsn;
 import io.typedcdc.Replica;
 import io.typedcdc.StartPoint;
@@ -71,6 +72,7 @@ final class Samples {
                 Replica.of(GadgetCdc.TABLE),
                 CdcControl.of("sample", database, database, GadgetCdc.TABLE),
                 StartPoint.now(),
+                CheckpointStorage.inMemory(),
                 Lsn.parse("0x01"),
                 Duration.ofSeconds(1),
                 new Throwable(),

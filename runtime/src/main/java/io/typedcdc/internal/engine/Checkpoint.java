@@ -122,6 +122,10 @@ public record Checkpoint(
         return new Checkpoint(revision, position, newLease, states, requests, redo);
     }
 
+    public Checkpoint withRequests(List<ReloadRequest> newRequests) {
+        return new Checkpoint(revision, position, lease, states, newRequests, redo);
+    }
+
     public Checkpoint withRevision(long newRevision) {
         return new Checkpoint(newRevision, position, lease, states, requests, redo);
     }

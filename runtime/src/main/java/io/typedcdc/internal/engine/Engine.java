@@ -301,7 +301,14 @@ public final class Engine {
         Task task = current.task(checkpoint);
         if (task != null) {
             Tally tally = new Tally(progress, clock);
-            commit(lease, task.next(checkpoint, tally));
+            Supplier<Checkpoint> piece = task.next(checkpoint, tally);
+            commit(lease, () -> {
+                Checkpoint next = piece.get();
+                if (tally.total() > 0) {
+                    progress.beforeCheckpoint();
+                }
+                return next;
+            });
             progress.advanced(tally.summary());
         }
         if (current.task(checkpoint) != null) {

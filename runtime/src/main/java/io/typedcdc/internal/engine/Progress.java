@@ -28,8 +28,17 @@ public final class Progress {
     /** SQL Server's default. */
     private static final Duration ASSUMED_RETENTION = Duration.ofDays(3);
 
-    /** Who is told what. */
-    public record Listeners(List<Consumer<SyncStatus>> progress, List<Consumer<CommitSummary>> commits) {}
+    /**
+     * Who is told what.
+     *
+     * @param flushes called before a checkpoint that follows rows or changes. Unlike the others, they can fail the commit
+     */
+    public record Listeners(
+            List<Consumer<SyncStatus>> progress, List<Consumer<CommitSummary>> commits, List<Runnable> flushes) {
+        public Listeners(List<Consumer<SyncStatus>> progress, List<Consumer<CommitSummary>> commits) {
+            this(progress, commits, List.of());
+        }
+    }
 
     private final String sync;
     private final TableProgress tables;
@@ -162,6 +171,10 @@ public final class Progress {
                     "assumes that the source keeps changes for three days, as this login finds no cleanup job that it may read."
                             + " retentionLeft relies on that. Ask the DBA, and set sourceRetention.");
         }
+    }
+
+    void beforeCheckpoint() {
+        listeners.flushes().forEach(Runnable::run);
     }
 
     void advanced(CommitSummary summary) {

@@ -31,6 +31,11 @@ public interface EntityMapping<E, K> {
     /** One raw value as the entity's member holds it. */
     <T> @Nullable T toMember(TableColumn<E, T> column, @Nullable Object value);
 
+    /** The inverse of {@link #toMember}. */
+    default <T> @Nullable Object fromMember(TableColumn<E, T> column, @Nullable T member) {
+        return member;
+    }
+
     @SuppressWarnings("unchecked") // Generated tables implement both interfaces with the same type arguments.
     static <E, K> EntityMapping<E, K> of(CdcTable<E, K> table) {
         if (table instanceof EntityMapping<?, ?> mapping) {

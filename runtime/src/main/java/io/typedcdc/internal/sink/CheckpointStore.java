@@ -81,8 +81,7 @@ final class CheckpointStore {
         if (found.isPresent() && found.get().getValue() == 0) {
             return stored;
         }
-        return new Checkpoint(
-                stored.revision(), stored.position(), stored.lease(), stored.states(), requests.read(), stored.redo());
+        return stored.withRequests(requests.read());
     }
 
     Checkpoint readWithoutRequests() {

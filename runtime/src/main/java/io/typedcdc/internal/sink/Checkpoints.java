@@ -12,6 +12,7 @@ import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,26 +76,34 @@ public final class Checkpoints {
             Set<String> known = new TreeSet<>(target.dialect().nameOrder());
             stored.states().values().forEach(state -> known.add(state.identity().label()));
             owned.forEach(table -> known.add(Identity.labelOf(table)));
-            for (String label : labels) {
-                if (!known.contains(label)) {
-                    throw new CdcException(
-                            Code.INVALID_ARGUMENT,
-                            "Nothing was forgotten, as sync " + sync + " has no destination '" + label + "'. "
-                                    + (known.isEmpty()
-                                            ? "It has none in this target."
-                                            : "It has: " + String.join(", ", known) + "."));
-                }
-            }
+            requireKnown(sync, labels, known);
             owners.release(owned.stream()
                     .filter(table -> named.contains(Identity.labelOf(table)))
                     .toList());
             if (stored.revision() > 0) {
-                Map<String, DestinationState> kept = new HashMap<>(stored.states());
-                kept.values().removeIf(state -> named.contains(state.identity().label()));
                 store.open(stored);
-                store.close(stored, stored.withStates(kept));
+                store.close(stored, without(stored, named));
             }
             return true;
         });
+    }
+
+    static void requireKnown(String sync, List<String> labels, Set<String> known) {
+        for (String label : labels) {
+            if (!known.contains(label)) {
+                throw new CdcException(
+                        Code.INVALID_ARGUMENT,
+                        "Nothing was forgotten, as sync " + sync + " has no destination '" + label + "'. "
+                                + (known.isEmpty()
+                                        ? "It has none in this target."
+                                        : "It has: " + String.join(", ", known) + "."));
+            }
+        }
+    }
+
+    static Checkpoint without(Checkpoint stored, Collection<String> labels) {
+        Map<String, DestinationState> kept = new HashMap<>(stored.states());
+        kept.values().removeIf(state -> labels.contains(state.identity().label()));
+        return stored.withStates(kept);
     }
 }

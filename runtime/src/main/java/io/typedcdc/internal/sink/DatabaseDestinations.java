@@ -42,7 +42,7 @@ final class DatabaseDestinations implements Destinations {
     private final Map<ReplicaWriter, ReplicaDestination> replicas = new HashMap<>();
     private final List<Destination> all = new ArrayList<>();
     private final List<List<TableCopy>> linked;
-    private final @Nullable TransactionDelivery transactions;
+    private final Handlers handlers;
 
     /** Until the first commit, the tables that have no state. Each is about to be asked whether it is empty. */
     private final Set<TableName> unknown = new LinkedHashSet<>();
@@ -79,17 +79,8 @@ final class DatabaseDestinations implements Destinations {
                         writers.stream().<TableCopy>map(this::destinationOf).toList())
                 .toList();
 
-        SinkConfig.TransactionSubscription whole = config.transactions();
-        this.transactions = whole == null ? null : new TransactionDelivery(whole.handler(), loan);
-        for (CdcTable<?, ?> table : config.handledTables()) {
-            all.add(new HandlerDestination(
-                    requireNonNull(tables.get(table)),
-                    config.subscriptions().stream()
-                            .filter(subscription -> subscription.table().equals(table))
-                            .toList(),
-                    whole != null && whole.tables().contains(table) ? transactions : null,
-                    loan));
-        }
+        this.handlers = new Handlers(config, tables, loan::forOneCall);
+        all.addAll(handlers.all());
     }
 
     @Override
@@ -109,9 +100,7 @@ final class DatabaseDestinations implements Destinations {
 
     @Override
     public void endTransaction(Lsn commit, Replay replay) {
-        if (transactions != null) {
-            transactions.end(commit, replay);
-        }
+        handlers.endTransaction(commit, replay);
         replicaSet.endTransaction(commit);
     }
 

@@ -155,13 +155,18 @@ public final class DatabaseSink implements Sink {
 
     private <T> T inTransaction(Supplier<T> work) {
         Target target = reached().target();
+        return asTransaction(() -> patience.with(silence -> connections.inTransaction(db -> {
+            db.limitTransaction(config.timeout(), silence);
+            return target.using(db, work);
+        })));
+    }
+
+    /** Does work that may call handlers, for {@link #refuseInHandler} to notice. */
+    static <T> T asTransaction(Supplier<T> work) {
         Boolean outer = IN_TRANSACTION.get();
         IN_TRANSACTION.set(true);
         try {
-            return patience.with(silence -> connections.inTransaction(db -> {
-                db.limitTransaction(config.timeout(), silence);
-                return target.using(db, work);
-            }));
+            return work.get();
         } finally {
             if (outer == null) {
                 IN_TRANSACTION.remove();

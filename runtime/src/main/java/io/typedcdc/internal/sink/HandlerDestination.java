@@ -12,6 +12,7 @@ import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.RawChange;
 import java.sql.Connection;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The handlers of one table. */
@@ -20,14 +21,14 @@ final class HandlerDestination implements Destination {
     private final Identity identity;
     private final List<SinkConfig.Subscription<?, ?>> subscriptions;
     private final @Nullable TransactionDelivery transactions;
-    private final TransactionLoan loan;
+    private final Supplier<Connection> loan;
 
     /** @param transactions null unless the transaction handler receives this table */
     HandlerDestination(
             CapturedTable<?, ?> source,
             List<SinkConfig.Subscription<?, ?>> subscriptions,
             @Nullable TransactionDelivery transactions,
-            TransactionLoan loan) {
+            Supplier<Connection> loan) {
         this.source = source;
         this.identity = new Identity(source.identity(), source.spec().entity(), null);
         this.subscriptions = subscriptions;
@@ -75,7 +76,7 @@ final class HandlerDestination implements Destination {
         }
         Change<?, ?> typed = change.typed(reprocessing);
         for (SinkConfig.Subscription<?, ?> subscription : subscriptions) {
-            Connection connection = loan.forOneCall();
+            Connection connection = loan.get();
             try {
                 subscription.handle(typed, connection);
             } catch (Exception e) {

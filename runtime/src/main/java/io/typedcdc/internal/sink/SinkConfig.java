@@ -1,5 +1,7 @@
 package io.typedcdc.internal.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcTable;
 import io.typedcdc.Change;
 import io.typedcdc.ChangeHandler;
@@ -14,15 +16,23 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** What a sync writes to its target, and whom it calls there. */
+/**
+ * What a sync writes to its target, and whom it calls there.
+ *
+ * @param database the target; null if there is none
+ */
 public record SinkConfig(
         String name,
-        DataSource target,
+        @Nullable DataSource database,
         Duration timeout,
         List<ReplicaSpec<?, ?>> replicas,
         boolean createMissingTables,
         List<Subscription<?, ?>> subscriptions,
         @Nullable TransactionSubscription transactions) {
+
+    public DataSource target() {
+        return requireNonNull(database, "the sync has no target");
+    }
 
     /** A change handler and its table. */
     public record Subscription<E, K>(CdcTable<E, K> table, ChangeHandler<E, K> handler) {

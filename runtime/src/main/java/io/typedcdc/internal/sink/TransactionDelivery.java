@@ -33,13 +33,13 @@ final class TransactionDelivery {
     private static final long KEPT_BYTES = PageSize.BUDGET / 2;
 
     private final TransactionHandler handler;
-    private final TransactionLoan loan;
+    private final Supplier<Connection> loan;
     private final Set<Destination> changed = new HashSet<>();
     private List<Delivered> kept = new ArrayList<>();
     private long bytes;
     private @Nullable LocalDateTime commitTime;
 
-    TransactionDelivery(TransactionHandler handler, TransactionLoan loan) {
+    TransactionDelivery(TransactionHandler handler, Supplier<Connection> loan) {
         this.handler = handler;
         this.loan = loan;
     }
@@ -68,7 +68,7 @@ final class TransactionDelivery {
 
     void deliver(Poll.Commit commit, Iterator<Delivered> changes) {
         Transaction transaction = new Transaction(commit, changes);
-        Connection connection = loan.forOneCall();
+        Connection connection = loan.get();
         try {
             handler.handle(transaction, connection);
         } catch (Exception e) {

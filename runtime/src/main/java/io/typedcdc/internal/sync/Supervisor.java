@@ -15,15 +15,18 @@ import io.typedcdc.internal.engine.Lease;
 import io.typedcdc.internal.engine.OwnRequests;
 import io.typedcdc.internal.engine.Progress;
 import io.typedcdc.internal.engine.ReloadRequest;
+import io.typedcdc.internal.engine.Sink;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.sink.DatabaseSink;
+import io.typedcdc.internal.sink.StorageSink;
 import io.typedcdc.internal.source.Source;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,7 +41,8 @@ public final class Supervisor {
     private final Clock clock;
     private final Progress progress;
     private final OwnRequests ownRequests = new OwnRequests();
-    private final DatabaseSink sink;
+    private final Consumer<List<ReloadRequest>> storeRequests;
+    private final @Nullable DatabaseSink database;
     private final Engine engine;
 
     /** Ends a pause early. */
@@ -59,7 +63,17 @@ public final class Supervisor {
         this.progress = new Progress(
                 config.name(), config.sink().tables(), config.listeners(), config.timeout(), config.retention(), clock);
         Source source = new Source(config.source(), config.sink().tables(), config.timeout());
-        this.sink = new DatabaseSink(config.sink(), source::db, clock, wakeUps::release);
+        Sink sink;
+        if (config.storage() == null) {
+            database = new DatabaseSink(config.sink(), source::db, clock, wakeUps::release);
+            storeRequests = database::store;
+            sink = database;
+        } else {
+            StorageSink stored = new StorageSink(config.sink(), config.storage());
+            database = null;
+            storeRequests = stored::store;
+            sink = stored;
+        }
         this.engine = new Engine(
                 new Engine.Settings(
                         config.name(),
@@ -139,7 +153,7 @@ public final class Supervisor {
     public void reload(List<CdcTable<?, ?>> tables) {
         progress.requireOpen();
         List<ReloadRequest> requests = tables.stream().map(this::requestFor).toList();
-        ownRequests.add(requests, () -> RetryPolicy.persist(() -> sink.store(requests)));
+        ownRequests.add(requests, () -> RetryPolicy.persist(() -> storeRequests.accept(requests)));
         wakeUps.release();
     }
 
@@ -161,7 +175,13 @@ public final class Supervisor {
     }
 
     public List<Difference> verify(int limit) {
-        return Verification.run(config, sink::home, limit);
+        if (database == null) {
+            throw new CdcException(
+                    Code.INVALID_ARGUMENT,
+                    "Sync " + config.name()
+                            + " has no target, so there is nothing to verify. To renew what its handlers keep, call reload().");
+        }
+        return Verification.run(config, database::home, limit);
     }
 
     private ReloadRequest requestFor(CdcTable<?, ?> table) {

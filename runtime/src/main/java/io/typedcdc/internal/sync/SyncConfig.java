@@ -1,5 +1,6 @@
 package io.typedcdc.internal.sync;
 
+import io.typedcdc.CheckpointStorage;
 import io.typedcdc.StartPoint;
 import io.typedcdc.internal.engine.Progress;
 import io.typedcdc.internal.sink.SinkConfig;
@@ -7,10 +8,15 @@ import java.time.Duration;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code CdcSync.Builder} was told. */
+/**
+ * What {@code CdcSync.Builder} was told.
+ *
+ * @param storage null if the checkpoint is in the target
+ */
 public record SyncConfig(
         DataSource source,
         SinkConfig sink,
+        @Nullable CheckpointStorage storage,
         Progress.Listeners listeners,
         StartPoint startPoint,
         int windowSize,

@@ -1,0 +1,91 @@
+package io.typedcdc.internal.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.typedcdc.CdcFlush;
+import io.typedcdc.CdcTable;
+import io.typedcdc.Lsn;
+import io.typedcdc.internal.engine.Destination;
+import io.typedcdc.internal.engine.Destinations;
+import io.typedcdc.internal.engine.Swap;
+import io.typedcdc.internal.engine.TableCopy;
+import io.typedcdc.internal.source.Bookmark;
+import io.typedcdc.internal.source.CapturedTable;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A sync's handlers, which are all the destinations of one that has no target. */
+public final class Handlers implements Destinations {
+    private final List<Destination> all = new ArrayList<>();
+    private final @Nullable TransactionDelivery transactions;
+
+    /** @param loan gives the connection for the handler that is about to be called */
+    Handlers(SinkConfig config, Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables, Supplier<Connection> loan) {
+        SinkConfig.TransactionSubscription whole = config.transactions();
+        this.transactions = whole == null ? null : new TransactionDelivery(whole.handler(), loan);
+        for (CdcTable<?, ?> table : config.handledTables()) {
+            all.add(new HandlerDestination(
+                    requireNonNull(tables.get(table)),
+                    config.subscriptions().stream()
+                            .filter(subscription -> subscription.table().equals(table))
+                            .toList(),
+                    whole != null && whole.tables().contains(table) ? transactions : null,
+                    loan));
+        }
+    }
+
+    /** Makes a flush fail as a handler does. */
+    public static Runnable flushing(CdcFlush flush) {
+        return () -> {
+            try {
+                flush.flush();
+            } catch (Exception e) {
+                throw HandlerDestination.failed("The call of beforeCheckpoint failed after the last change", e);
+            }
+        };
+    }
+
+    @Override
+    public List<Destination> all() {
+        return all;
+    }
+
+    @Override
+    public void endTransaction(Lsn commit, Replay replay) {
+        if (transactions != null) {
+            transactions.end(commit, replay);
+        }
+    }
+
+    @Override
+    public List<List<TableCopy>> linked() {
+        return List.of();
+    }
+
+    @Override
+    public boolean isOutdated() {
+        return false;
+    }
+
+    @Override
+    public boolean needCommit() {
+        return false;
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public boolean show(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
+        throw new IllegalStateException("Only replicas hold rows back");
+    }
+
+    @Override
+    public Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
+        throw new IllegalStateException("Only replicas hold rows back");
+    }
+}
