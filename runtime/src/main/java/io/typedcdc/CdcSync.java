@@ -153,6 +153,7 @@ public final class CdcSync implements AutoCloseable {
         private SinkConfig.@Nullable TransactionSubscription transactions;
         private StartPoint startPoint = StartPoint.load();
         private boolean createMissingTables;
+        private boolean alterCreatedTables;
         private boolean truncateTimes;
         private int windowSize = 10_000;
         private boolean windowsGrow = true;
@@ -258,6 +259,12 @@ public final class CdcSync implements AutoCloseable {
             return this;
         }
 
+        /** Widens and adds columns as the replicas need them, in the tables that {@link #createMissingTables()} has created. */
+        public Builder alterCreatedTables() {
+            alterCreatedTables = true;
+            return this;
+        }
+
         /** As {@link Replica#truncateTimes()}, for all replicas. */
         public Builder truncateTimes() {
             truncateTimes = true;
@@ -350,6 +357,7 @@ public final class CdcSync implements AutoCloseable {
                             .<ReplicaSpec<?, ?>>map(spec -> truncateTimes ? spec.truncatingTimes() : spec)
                             .toList(),
                     createMissingTables,
+                    alterCreatedTables,
                     List.copyOf(subscriptions),
                     transactions);
 

@@ -130,11 +130,11 @@ class SourceDriftTest {
     @Test
     void retyped() {
         install(ITEM);
-        alter("ALTER TABLE widgets ALTER COLUMN qty decimal(12,2)");
+        alter("ALTER TABLE widgets ALTER COLUMN qty varchar(12)");
 
         DriftFinding finding = one(ITEM, Kind.TYPE_CHANGED, BREAKING);
-        assertThat(List.of(finding.expected(), finding.actual())).containsExactly("int", "decimal(12,2)");
-        assertSyncRefuses(ITEM, Code.SCHEMA_MISMATCH, "BigDecimal");
+        assertThat(List.of(finding.expected(), finding.actual())).containsExactly("int", "varchar(12)");
+        assertSyncRefuses(ITEM, Code.SCHEMA_MISMATCH, "String");
     }
 
     @Test

@@ -45,6 +45,7 @@ public record TypedCdcProperties(
      * One sync. What is not set keeps the default of {@code CdcSync.Builder}.
      *
      * @param createMissingTables Whether to create target tables that do not exist.
+     * @param alterCreatedTables Whether to widen and add columns in the target tables that the sync has created.
      * @param truncateTimes Whether to accept the precision of the target's time columns, and UTC for an offset.
      * @param startFrom Where the first run begins.
      * @param windowSize Changes, or loaded rows, per target transaction.
@@ -56,6 +57,7 @@ public record TypedCdcProperties(
      */
     public record Sync(
             @DefaultValue("false") boolean createMissingTables,
+            @DefaultValue("false") boolean alterCreatedTables,
             @DefaultValue("false") boolean truncateTimes,
             @DefaultValue("load") Start startFrom,
             @Nullable Integer windowSize,
@@ -68,6 +70,9 @@ public record TypedCdcProperties(
         void applyTo(CdcSync.Builder builder) {
             if (createMissingTables) {
                 builder.createMissingTables();
+            }
+            if (alterCreatedTables) {
+                builder.alterCreatedTables();
             }
             if (truncateTimes) {
                 builder.truncateTimes();

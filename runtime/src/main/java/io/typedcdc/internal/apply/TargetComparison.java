@@ -79,6 +79,15 @@ public final class TargetComparison {
         return comparison.shape;
     }
 
+    /** The statements that add and widen a table's columns, and lose nothing. */
+    public static List<String> alterations(Target target, RowShape<?, ?> shape, CatalogTable catalog) {
+        TargetComparison comparison = new TargetComparison(target, shape, Optional.of(catalog));
+        return comparison.findings().stream()
+                .filter(it -> it.kind() == Kind.TARGET_COLUMN_MISSING || it.kind() == Kind.TARGET_COLUMN_TOO_NARROW)
+                .flatMap(it -> comparison.statement(it).stream())
+                .toList();
+    }
+
     public List<DriftFinding> findings() {
         return findings.list();
     }

@@ -37,6 +37,20 @@ public final class TypeCoverage {
         };
     }
 
+    /** Whether a member for the one type takes each value of the other either exactly or not at all. */
+    public static boolean areReadAlike(SqlType one, SqlType other) {
+        return kin(one.family()) == kin(other.family());
+    }
+
+    private static SqlType.Family kin(SqlType.Family family) {
+        return switch (family) {
+            case BIT, INTEGER -> SqlType.Family.DECIMAL;
+            case REAL -> SqlType.Family.FLOAT;
+            case DATE -> SqlType.Family.DATETIME;
+            default -> family;
+        };
+    }
+
     /** Whether a declared type that holds the real one is larger than the entity's author can have meant it to be. */
     public static boolean isOversized(SqlType declared, SqlType actual) {
         // Other types are what a member gets when it declares none.

@@ -6,6 +6,8 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.DriftFinding;
 import io.typedcdc.DriftFinding.Kind;
+import io.typedcdc.internal.catalog.TypeCoverage;
+import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import java.util.List;
@@ -26,9 +28,20 @@ public final class Refusal {
         }
     }
 
+    /** As {@link #ofSource}, for a wrapper's rows. It has the declared types, and would cut or round a wider value. */
+    public static void ofWrappers(TableSpec spec, List<DriftFinding> findings) {
+        ofSource(spec, findings);
+        raise(
+                Code.SCHEMA_MISMATCH,
+                spec.entity() + " does not match " + spec.table(),
+                findings.stream()
+                        .filter(it -> it.kind() == Kind.TYPE_WIDENED || it.kind() == Kind.TYPE_CHANGED)
+                        .toList());
+    }
+
     /** Throws if installing would not make the entity's rows readable, through its wrappers too. */
     public static void ofInstall(TableSpec spec, List<DriftFinding> findings) {
-        ofSource(
+        ofWrappers(
                 spec,
                 findings.stream().filter(finding -> !awaitsInstall(finding)).toList());
         raise(
@@ -58,6 +71,8 @@ public final class Refusal {
                     NET_KEY_DIFFERS,
                     NULLABILITY_CHANGED,
                     TARGET_COLUMN_TOO_NARROW -> false;
+            case TYPE_WIDENED, TYPE_CHANGED ->
+                !TypeCoverage.areReadAlike(SqlType.parse(finding.expected()), SqlType.parse(finding.actual()));
             default -> finding.isBreaking();
         };
     }

@@ -21,7 +21,7 @@ public record Identity(
      */
     public record Table(TableName name, String content, long objectId, long checkpointId) {
         /** A dump and restore renumbers all tables, so a number says something only while the checkpoint's has stayed. */
-        boolean isAnotherThan(Table known) {
+        public boolean isAnotherThan(Table known) {
             return checkpointId == known.checkpointId && objectId != known.objectId;
         }
     }

@@ -71,15 +71,25 @@ final class ReplicaTables {
                 .filter(known -> missing.stream().anyMatch(name -> name.quoted().equalsIgnoreCase(known.quoted()))));
 
         Map<TableName, CatalogTable> described = existing;
-        if (!missing.isEmpty()) {
-            target.tryToCreate(TargetTable.definitions(target, shapes, existing));
+        CreatedTables created = new CreatedTables(target, watch);
+        if ((config.alterCreatedTables() && created.alter(shapes, existing)) || !missing.isEmpty()) {
+            target.tryToCreate(TargetTable.definitions(target, missing.isEmpty() ? List.of() : shapes, existing));
             described = watch.describe(shapes);
+            Map<TableName, CatalogTable> found = described;
+            created.record(missing.stream()
+                    .filter(found::containsKey)
+                    .map(name -> requireNonNull(found.get(name)).name())
+                    .distinct()
+                    .toList());
         }
 
         List<Opened> opened = new ArrayList<>();
         for (int i = 0; i < shapes.size(); i++) {
             ReplicaSpec<?, ?> spec = config.replicas().get(i);
             TargetTable table = TargetTable.open(target, shapes.get(i), described, config.createMissingTables());
+            if (!described.containsKey(shapes.get(i).targetName(target.defaultSchema()))) {
+                created.record(List.of(table.name()));
+            }
             opened.add(new Opened(
                     spec,
                     requireNonNull(tables.get(spec.source())),

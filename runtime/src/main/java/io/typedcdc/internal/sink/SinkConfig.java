@@ -27,6 +27,7 @@ public record SinkConfig(
         Duration timeout,
         List<ReplicaSpec<?, ?>> replicas,
         boolean createMissingTables,
+        boolean alterCreatedTables,
         List<Subscription<?, ?>> subscriptions,
         @Nullable TransactionSubscription transactions) {
 

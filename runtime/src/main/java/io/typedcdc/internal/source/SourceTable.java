@@ -22,9 +22,18 @@ public record SourceTable<E, K>(
         CdcTable<E, K> table, EntityMapping<E, K> mapping, CatalogTable catalog, List<CatalogColumn> columns) {
 
     public static <E, K> SourceTable<E, K> describe(Db db, CdcTable<E, K> table) {
+        return describe(db, table, false);
+    }
+
+    /** @param wrapped whether its rows are to come through the entity's wrappers */
+    static <E, K> SourceTable<E, K> describe(Db db, CdcTable<E, K> table, boolean wrapped) {
         TableSpec spec = EntityMapping.of(table).spec();
         SourceSchema schema = SchemaReader.tables(db, List.of(spec.table()));
-        return of(schema, table, Comparison.ofTable(spec, schema));
+        List<DriftFinding> findings = Comparison.ofTable(spec, schema);
+        if (wrapped) {
+            Refusal.ofWrappers(spec, findings);
+        }
+        return of(schema, table, findings);
     }
 
     static <E, K> SourceTable<E, K> of(SourceSchema schema, CdcTable<E, K> table, List<DriftFinding> findings) {

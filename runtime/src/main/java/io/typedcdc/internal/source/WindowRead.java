@@ -51,7 +51,7 @@ public final class WindowRead<E, K> {
 
     private WindowRead(Db db, CdcTable<E, K> entity, TimeWindow window) {
         this.db = db;
-        this.source = SourceTable.describe(db, entity);
+        this.source = SourceTable.describe(db, entity, true);
         this.window = new WindowBounds(source.spec(), window);
         // A wrapper that declares datetime2 has widened a datetime's .003 to .0033333.
         this.values = new SelectList(source.columns(), i -> {
