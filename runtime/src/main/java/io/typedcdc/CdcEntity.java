@@ -45,4 +45,10 @@ public @interface CdcEntity {
      * compilation. Name only the root itself to read every row as the root.
      */
     Class<?>[] subclasses() default {};
+
+    /**
+     * Vouches that the key's columns identify each row, although the table has no unique index on them or they allow NULL. A sync
+     * stops at a duplicate or a NULL in them. The entity has no net changes.
+     */
+    boolean assumeUniqueKey() default false;
 }

@@ -107,12 +107,16 @@ public final class ModuleProcessor extends AbstractProcessor {
         }
         problems.forEach(problem -> problem.report(processingEnv.getMessager()));
         if (problems.isEmpty()) {
-            write(declarations.stream().map(Declaration::spec).toList());
+            write(declarations);
             DriftDiagnostics.report(compilation.snapshot(), declarations, processingEnv.getMessager());
         }
     }
 
-    private void write(List<TableSpec> specs) {
+    private void write(List<Declaration> declarations) {
+        List<TableSpec> specs = declarations.stream().map(Declaration::spec).toList();
+        List<EntitiesFile.Entry> entries = declarations.stream()
+                .map(it -> new EntitiesFile.Entry(it.spec(), it.typedBySnapshot()))
+                .toList();
         String name = processingEnv.getOptions().getOrDefault(NAME_OPTION, "entities");
         if (name == null || !FILE_NAME.matcher(name).matches()) {
             error("-A" + NAME_OPTION + " becomes part of a file name. Use letters, digits, '.', '_' and '-'.");
@@ -123,7 +127,7 @@ public final class ModuleProcessor extends AbstractProcessor {
 
             Output.resources(
                     processingEnv.getFiler(),
-                    Map.of(EntitiesFile.FOLDER + "/" + name + ".json", EntitiesFile.write(specs)));
+                    Map.of(EntitiesFile.FOLDER + "/" + name + ".json", EntitiesFile.write(entries)));
         } catch (IOException e) {
             error("The module's scripts cannot be written: " + e);
         }

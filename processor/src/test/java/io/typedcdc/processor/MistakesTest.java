@@ -175,6 +175,13 @@ public class MistakesTest {
                 @CdcWrappers(simple = "f") // CdcNoNetChanges: @CdcKey
                 record B(int a) {}
                 """, """
+                @CdcEntity(assumeUniqueKey = true) // CdcKey: needs a key
+                record D(int a) {}
+                """, """
+                @CdcEntity(assumeUniqueKey = true)
+                @CdcCapture(netChanges = true) // CdcNoNetChanges: only assumes its key
+                record E(@CdcKey int a) {}
+                """, """
                 @CdcEntity(schema = "cdc") // CdcCapture: not its change table
                 @CdcWrappers(simpleWithLsnAndMask = true) // CdcMisplacedAnnotation: was not asked for
                 record C(int a) {}

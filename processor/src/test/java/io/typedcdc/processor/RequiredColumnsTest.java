@@ -32,7 +32,8 @@ class RequiredColumnsTest {
         Build build = Build.of("@CdcEntity " + entity);
         TableSpec ofTheTools = EntitiesFile.read(Files.writeString(
                         folder.resolve("entities.json"), build.scripts().get("entities/entities.json")))
-                .get(0);
+                .get(0)
+                .spec();
 
         Throwable refusal = catchThrowable(() -> build.mapping("T").toEntity(new Object[] {1L, null}));
 

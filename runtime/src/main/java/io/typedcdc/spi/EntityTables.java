@@ -22,7 +22,7 @@ public final class EntityTables {
             boolean notNull = column.required() || spec.key().contains(i);
             parts.add(Sql.identifier(column.name()) + " " + column.type() + (notNull ? " NOT NULL" : " NULL"));
         }
-        if (!spec.key().isEmpty()) {
+        if (!spec.key().isEmpty() && !spec.keyAssumed()) {
             String index = spec.capture().index();
             parts.add(spec.key().stream()
                     .map(i -> Sql.identifier(spec.columns().get(i).name()))

@@ -28,6 +28,7 @@ public final class TableBuilder<E> {
     private @Nullable String filegroup;
     private boolean allowPartitionSwitch = true;
     private boolean acceptSizeLimit;
+    private boolean keyAssumed;
 
     private @Nullable TableName allChanges;
     private @Nullable TableName netChanges;
@@ -48,6 +49,11 @@ public final class TableBuilder<E> {
 
     public TableBuilder<E> key(List<TableColumn<E, ?>> key) {
         this.key = List.copyOf(key);
+        return this;
+    }
+
+    public TableBuilder<E> assumeUniqueKey() {
+        this.keyAssumed = true;
         return this;
     }
 
@@ -146,7 +152,8 @@ public final class TableBuilder<E> {
                         .map(column ->
                                 MappedColumn.of(column).spec(updateFlags.contains(column), required.contains(column)))
                         .toList(),
-                key.stream().map(column -> MappedColumn.of(column).index()).toList());
+                key.stream().map(column -> MappedColumn.of(column).index()).toList(),
+                keyAssumed);
         return new MappedTable<>(spec, columns, key, mapper);
     }
 }

@@ -17,6 +17,7 @@ import io.typedcdc.Replica;
 import io.typedcdc.StagedChanges;
 import io.typedcdc.contract.engine.Capability;
 import io.typedcdc.internal.model.EntityMapping;
+import io.typedcdc.processor.drift.EntitiesFile;
 import io.typedcdc.tools.Entities;
 import io.typedcdc.tools.Migration;
 import java.io.IOException;
@@ -235,8 +236,9 @@ class TimesTest extends TargetCase {
     }
 
     private String migration(Path folder) {
-        Entities entities = new Entities(
-                List.of(EntityMapping.of(VISITS).spec(), EntityMapping.of(TICKS).spec()));
+        Entities entities = new Entities(List.of(
+                new EntitiesFile.Entry(EntityMapping.of(VISITS).spec(), List.of()),
+                new EntitiesFile.Entry(EntityMapping.of(TICKS).spec(), List.of())));
         return Migration.plan(entities, source.dataSource(), Optional.of(target.dataSource()), List.of())
                 .writeTo(folder);
     }

@@ -97,7 +97,18 @@ class CommandLineTest extends ProjectCase {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"check", "snapshot", "migration", "retire", "scaffold", "ddl", "install", "status", "verify"})
+            strings = {
+                "check",
+                "snapshot",
+                "migration",
+                "migrate",
+                "retire",
+                "scaffold",
+                "ddl",
+                "install",
+                "status",
+                "verify"
+            })
     void helpHasExamples(String command) {
         assertThat(Project.run(Map.of(), command, "--help").expect(0)).contains("Examples:\n  typed-cdc " + command);
     }

@@ -70,9 +70,7 @@ class DriftStoryIT {
         assertThat(maven("compile").expect(1)).contains("Customers.java:[11,", "COLUMN_NOT_CAPTURED Customers.email");
 
         assertThat(tool("migration").expect(0)).contains("dbo_customers_v2 on dbo.customers");
-        db.execute(project.script("2-capture.sql"));
-        db.execute(project.script("4-wrappers.sql"));
-        tool("snapshot").expect(0);
+        assertThat(tool("migrate").expect(0)).contains("Ran 2-capture.sql", "Ran 4-wrappers.sql");
         maven("compile", "typed-cdc:ddl").expect(0);
         assertThat(project.root.resolve("target/typed-cdc/install.sql"))
                 .content()

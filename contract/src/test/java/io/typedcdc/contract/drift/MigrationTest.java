@@ -188,7 +188,8 @@ class MigrationTest extends ProjectCase {
         installCustomer();
         assertThat(project.cli("migration").expect(0)).isEqualTo("Nothing to migrate.\n");
         alter("ALTER TABLE customers ALTER COLUMN name varchar(80)");
-        assertThat(project.cli("migration").expect(2)).contains("maps it as varchar(20)");
+        assertThat(project.cli("migration").expect(0)).contains("4-wrappers.sql");
+        assertThat(project.script("4-wrappers.sql")).contains("varchar(80)");
 
         project.cli("snapshot").expect(0);
         project.compile().expect(0);

@@ -65,6 +65,7 @@ final class Project implements AutoCloseable {
                     case "scaffold" -> List.of("--package", "shop", "-o", sources);
                     case "snapshot" -> List.of("-o", snapshot);
                     case "migration" -> List.of("-o", migration);
+                    case "migrate" -> List.of("--migration", migration, "--snapshot", snapshot);
                     case "check" -> List.of("--sources", sources);
                     default -> List.of();
                 });

@@ -2,6 +2,8 @@ package io.typedcdc.processor.drift;
 
 import static io.typedcdc.processor.drift.JsonWriter.object;
 
+import io.typedcdc.internal.catalog.CatalogColumn;
+import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.model.CaptureSpec;
 import io.typedcdc.internal.model.ColumnSpec;
 import io.typedcdc.internal.model.TableName;
@@ -22,80 +24,113 @@ public final class EntitiesFile {
 
     private static final int VERSION = 1;
 
+    /** An entity, and those of its columns whose types the schema snapshot gave. */
+    public record Entry(TableSpec spec, List<String> typedBySnapshot) {
+        /** The entity as it will be compiled once the snapshot describes this schema. */
+        public TableSpec typedBy(SourceSchema schema) {
+            List<ColumnSpec> columns = spec.columns().stream()
+                    .map(column -> schema.table(spec.table())
+                            .flatMap(table -> table.column(column.name()))
+                            .map(CatalogColumn::type)
+                            .filter(type -> typedBySnapshot.contains(column.name())
+                                    && (type.family() == column.type().family() || column.allows(type)))
+                            .map(type -> new ColumnSpec(
+                                    column.name(), column.member(), type, column.updateFlag(), column.required()))
+                            .orElse(column))
+                    .toList();
+            return new TableSpec(
+                    spec.entity(),
+                    spec.table(),
+                    spec.capture(),
+                    spec.wrappers(),
+                    columns,
+                    spec.key(),
+                    spec.keyAssumed());
+        }
+    }
+
     private EntitiesFile() {}
 
-    public static String write(List<TableSpec> specs) {
+    public static String write(List<Entry> entries) {
         return JsonWriter.write(object(
                 "formatVersion",
                 VERSION,
                 "entities",
-                specs.stream().map(EntitiesFile::write).toList()));
+                entries.stream().map(EntitiesFile::write).toList()));
     }
 
-    private static Map<String, Object> write(TableSpec spec) {
+    private static Map<String, Object> write(Entry entry) {
+        TableSpec spec = entry.spec();
         CaptureSpec capture = spec.capture();
         WrapperSpec wrappers = spec.wrappers();
         return object(
-                "entity", spec.entity(),
-                "table", write(spec.table()),
+                "entity",
+                spec.entity(),
+                "table",
+                write(spec.table()),
                 "capture",
-                        object(
-                                "instance",
-                                capture.instance(),
-                                "role",
-                                capture.role(),
-                                "netChanges",
-                                capture.netChanges(),
-                                "index",
-                                capture.index(),
-                                "columns",
-                                capture.columns(),
-                                "filegroup",
-                                capture.filegroup(),
-                                "allowPartitionSwitch",
-                                capture.allowPartitionSwitch(),
-                                "acceptSizeLimit",
-                                capture.acceptSizeLimit() ? true : null),
+                object(
+                        "instance",
+                        capture.instance(),
+                        "role",
+                        capture.role(),
+                        "netChanges",
+                        capture.netChanges(),
+                        "index",
+                        capture.index(),
+                        "columns",
+                        capture.columns(),
+                        "filegroup",
+                        capture.filegroup(),
+                        "allowPartitionSwitch",
+                        capture.allowPartitionSwitch(),
+                        "acceptSizeLimit",
+                        capture.acceptSizeLimit() ? true : null),
                 "wrappers",
-                        object(
-                                "allChanges", write(wrappers.allChanges()),
-                                "netChanges", write(wrappers.netChanges()),
-                                "closedHighEndPoint", wrappers.closedHighEndPoint(),
-                                "simple", write(wrappers.simple()),
-                                "simpleWithLsnAndMask", wrappers.simpleWithLsnAndMask()),
+                object(
+                        "allChanges", write(wrappers.allChanges()),
+                        "netChanges", write(wrappers.netChanges()),
+                        "closedHighEndPoint", wrappers.closedHighEndPoint(),
+                        "simple", write(wrappers.simple()),
+                        "simpleWithLsnAndMask", wrappers.simpleWithLsnAndMask()),
                 "columns",
-                        spec.columns().stream()
-                                .map(column -> object(
-                                        "name",
-                                        column.name(),
-                                        "member",
-                                        column.member(),
-                                        "type",
-                                        column.type().toString(),
-                                        "updateFlag",
-                                        column.updateFlag(),
-                                        "required",
-                                        column.required(),
-                                        "alternatives",
-                                        column.alternatives().isEmpty() ? null : column.alternativesText()))
-                                .toList(),
+                spec.columns().stream()
+                        .map(column -> object(
+                                "name",
+                                column.name(),
+                                "member",
+                                column.member(),
+                                "type",
+                                column.type().toString(),
+                                "updateFlag",
+                                column.updateFlag(),
+                                "required",
+                                column.required(),
+                                "alternatives",
+                                column.alternatives().isEmpty() ? null : column.alternativesText()))
+                        .toList(),
                 "key",
-                        spec.key().stream()
-                                .map(i -> spec.columns().get(i).name())
-                                .toList());
+                spec.key().stream().map(i -> spec.columns().get(i).name()).toList(),
+                "assumeUniqueKey",
+                spec.keyAssumed() ? true : null,
+                "typedBySnapshot",
+                entry.typedBySnapshot().isEmpty() ? null : entry.typedBySnapshot());
     }
 
     private static @Nullable Map<String, Object> write(@Nullable TableName name) {
         return name == null ? null : object("schema", name.schema(), "name", name.name());
     }
 
-    public static List<TableSpec> read(Path file) {
+    public static List<Entry> read(Path file) {
         return Json.read(
                 file,
                 VERSION,
                 "list of entities",
                 "Compile them again.",
-                root -> root.objects("entities", EntitiesFile::spec));
+                root -> root.objects(
+                        "entities",
+                        json -> new Entry(
+                                spec(json), json.has("typedBySnapshot") ? json.texts("typedBySnapshot") : List.of())));
     }
 
     private static TableSpec spec(Json json) {
@@ -132,7 +167,8 @@ public final class EntitiesFile {
                                 wrappers.has("simple") ? wrappers.object("simple", EntitiesFile::name) : null,
                                 wrappers.bool("simpleWithLsnAndMask"))),
                 columns,
-                json.texts("key").stream().map(names::indexOf).toList());
+                json.texts("key").stream().map(names::indexOf).toList(),
+                json.flag("assumeUniqueKey"));
     }
 
     private static TableName name(Json json) {

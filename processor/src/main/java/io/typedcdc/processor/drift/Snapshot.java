@@ -78,6 +78,9 @@ public final class Snapshot {
                     + ". Correct the name, or add the table with " + SnapshotFile.REFRESH
                     + ". If it is not in the source database, name the entity in -A" + EXCLUDE_OPTION + ".";
         }
-        return heading + finding.message() + " If the database has changed since the snapshot, write that again.";
+        return heading + finding.message() + " If the database has changed since the snapshot, write that again."
+                + (finding.kind() == Kind.COLUMN_DROPPED
+                        ? " For a new column, run `typed-cdc migrate` or `mvn typed-cdc:migrate`."
+                        : "");
     }
 }

@@ -8,5 +8,7 @@ import java.util.List;
  *
  * @param wrappers the names in the order of {@code WrapperFunction.of(spec)}
  * @param columns the members in the order of {@code spec.columns()}
+ * @param typedBySnapshot the columns that declare no type, and so have the one that the schema snapshot gives them
  */
-public record Declaration(TableSpec spec, Site instance, List<Site> wrappers, List<Site> columns) {}
+public record Declaration(
+        TableSpec spec, Site instance, List<Site> wrappers, List<Site> columns, List<String> typedBySnapshot) {}

@@ -83,8 +83,16 @@ final class TableReader {
                 "Choose another with @CdcCapture(instance = ...).");
 
         List<Integer> key = Keys.of(context, columns);
-        boolean net = !key.isEmpty() && flag(capture, "netChanges", true);
-        checkNetSupport(net, key);
+        Optional<Annotated> own = context.annotations.get(CdcEntity.class);
+        boolean assumed = flag(own, "assumeUniqueKey", false);
+        if (assumed && key.isEmpty()) {
+            context.error(
+                    Mistake.KEY,
+                    own.orElseThrow().site("assumeUniqueKey"),
+                    "assumeUniqueKey needs a key. Mark its members with @CdcKey.");
+        }
+        boolean net = !key.isEmpty() && !assumed && flag(capture, "netChanges", true);
+        checkNetSupport(net, key, assumed);
         List<Site> wrapperSites = new ArrayList<>();
         TableSpec spec = new TableSpec(
                 context.entity.getQualifiedName().toString(),
@@ -94,7 +102,8 @@ final class TableReader {
                 IntStream.range(0, columns.size())
                         .mapToObj(i -> columnSpec(columns.get(i), required.contains(i)))
                         .toList(),
-                key);
+                key,
+                assumed);
         ColumnRules.check(context, columns, spec);
         return new Declaration(
                 spec,
@@ -102,6 +111,11 @@ final class TableReader {
                 wrapperSites,
                 columns.stream()
                         .map(column -> Site.of(column.field().element()))
+                        .toList(),
+                columns.stream()
+                        .filter(column -> !column.type().isDeclared()
+                                && context.compilation.snapshot().checks(spec.entity()))
+                        .map(column -> column.name().text())
                         .toList());
     }
 
@@ -183,20 +197,22 @@ final class TableReader {
         return new WrapperSpec(all, netted, flag(wrappers, "closedHighEndPoint", true), simple, withLsnAndMask);
     }
 
-    private void checkNetSupport(boolean net, List<Integer> key) {
+    private void checkNetSupport(boolean net, List<Integer> key, boolean assumed) {
         if (net) {
             return;
         }
         List<Site> askers = new ArrayList<>();
         SqlName.of(wrappers, "netChanges").ifPresent(name -> askers.add(name.site()));
         SqlName.of(wrappers, "simple").ifPresent(name -> askers.add(name.site()));
-        if (key.isEmpty()) {
+        if (key.isEmpty() || assumed) {
             capture.filter(found -> found.flag("netChanges", false))
                     .ifPresent(found -> askers.add(found.site("netChanges")));
         }
         String reason = key.isEmpty()
                 ? " has no key. Mark the key's members with @CdcKey."
-                : " turns them off. Remove netChanges = false from @CdcCapture.";
+                : assumed
+                        ? " only assumes its key, and the server nets by a unique index. Do without them, or create the index and remove assumeUniqueKey."
+                        : " turns them off. Remove netChanges = false from @CdcCapture.";
         for (Site site : askers) {
             context.error(
                     Mistake.NO_NET_CHANGES,

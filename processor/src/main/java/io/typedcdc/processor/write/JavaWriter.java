@@ -133,6 +133,9 @@ public final class JavaWriter {
         List<Integer> all = IntStream.range(0, spec.columns().size()).boxed().toList();
         addColumns(code, "columns", all);
         addColumns(code, "key", spec.key());
+        if (spec.keyAssumed()) {
+            code.add("\n.assumeUniqueKey()");
+        }
         addColumns(
                 code,
                 "updateFlags",

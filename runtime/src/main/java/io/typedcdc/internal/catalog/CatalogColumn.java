@@ -49,6 +49,10 @@ public record CatalogColumn(
         return new CatalogColumn(name, 0, type, nullable, Origin.WRITTEN, null);
     }
 
+    public CatalogColumn notNull() {
+        return new CatalogColumn(name, id, type, false, origin, collation, masked, traits);
+    }
+
     /** The same values in a copy of the column. */
     public CatalogColumn copyAs(String copyName, boolean copyNullable) {
         return new CatalogColumn(copyName, 0, type.stored(), copyNullable, Origin.WRITTEN, collation, false, traits);

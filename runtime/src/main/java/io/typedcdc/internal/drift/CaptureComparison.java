@@ -216,7 +216,7 @@ final class CaptureComparison {
 
     private String migrate() {
         String create =
-                "Create a second capture instance: `typed-cdc migration` or `mvn typed-cdc:migration` writes the scripts.";
+                "Create a second capture instance: `typed-cdc migration` or `mvn typed-cdc:migration` writes the scripts, and `migrate` runs them.";
         return SecondInstance.of(spec, schema)
                 .map(second -> second.reasonToKeep()
                         .orElse(create + " Both of the table's slots are taken, so recycle " + second.name()

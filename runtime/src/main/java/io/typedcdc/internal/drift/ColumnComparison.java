@@ -19,6 +19,9 @@ import java.util.Optional;
 
 /** Compares an entity's members and key with the source table. */
 final class ColumnComparison {
+    private static final String ASSUME =
+            "If the key is unique and never NULL all the same, say so with @CdcEntity(assumeUniqueKey = true).";
+
     private final TableSpec spec;
     private final SourceSchema schema;
     private final CatalogTable table;
@@ -97,13 +100,13 @@ final class ColumnComparison {
 
     private void nullability(ColumnSpec declared, CatalogColumn actual, boolean isKey) {
         Sides sides = new Sides("NOT NULL", "NULL");
-        if (actual.nullable() && isKey) {
+        if (actual.nullable() && isKey && !spec.keyAssumed()) {
             findings.breaking(
                     Kind.KEY_CHANGED,
                     Subject.of(declared),
                     sides,
                     "Key column " + actual.name() + " allows NULL, and CDC loses rows whose key is NULL.",
-                    "Make it NOT NULL.");
+                    "Make it NOT NULL. " + ASSUME);
         } else if (actual.nullable() && declared.required()) {
             findings.breaking(
                     Kind.NULLABILITY_CHANGED,
@@ -144,7 +147,19 @@ final class ColumnComparison {
 
     private void key() {
         List<String> key = table.keyOf(spec);
-        if (!key.isEmpty()
+        if (spec.keyAssumed()) {
+            spec.key().stream()
+                    .map(spec.columns()::get)
+                    .forEach(declared -> table.column(declared.name())
+                            .filter(actual -> actual.type().isLarge())
+                            .ifPresent(actual -> findings.breaking(
+                                    Kind.KEY_CHANGED,
+                                    Subject.of(declared),
+                                    new Sides("a type of limited size", actual.type()),
+                                    "Key column " + actual.name() + " is " + actual.type()
+                                            + ", which a target cannot index.",
+                                    "Give the column a length, or choose another key.")));
+        } else if (!key.isEmpty()
                 && key.size() == spec.key().size()
                 && table.uniqueKeyOn(key).isEmpty()) {
             List<List<String>> unique = table.uniqueKeys().stream()
@@ -160,7 +175,7 @@ final class ColumnComparison {
                                     ? "no key"
                                     : unique.stream().map(List::toString).collect(joining(" and "))),
                     "No primary key or unique index is on the key " + key + ".",
-                    otherKey());
+                    otherKey() + " " + ASSUME);
         }
     }
 

@@ -196,9 +196,8 @@ public final class ServerCheck {
         for (int i = 0; i < specs.size(); i++) {
             TableSpec spec = specs.get(i);
             List<TableName> policies = security.policies().apply(i);
-            if (policies.isEmpty()
-                    || spec.key().isEmpty()
-                    || schema.mappedColumns(spec).isEmpty()) {
+            if (policies.isEmpty() || schema.mappedColumns(spec).isEmpty()) {
+
                 continue;
             }
             String problem = "Security policy " + policies.get(0) + " filters " + spec.table()

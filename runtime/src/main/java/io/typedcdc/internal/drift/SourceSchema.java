@@ -35,11 +35,14 @@ public record SourceSchema(
                         tables.values(), table -> table.name().quoted(), name.quoted()));
     }
 
-    /** The real columns in the entity's order, if the table has them all. */
+    /** The real columns in the entity's order, if the table has them all. No row with a NULL in its key is ever written. */
     public Optional<List<CatalogColumn>> mappedColumns(TableSpec spec) {
         return table(spec.table())
                 .map(table -> spec.columns().stream()
                         .flatMap(column -> table.column(column.name()).stream())
+                        .map(column -> spec.keyAssumed() && table.keyOf(spec).contains(column.name())
+                                ? column.notNull()
+                                : column)
                         .toList())
                 .filter(columns -> columns.size() == spec.columns().size());
     }

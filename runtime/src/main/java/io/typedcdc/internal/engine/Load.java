@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.source.AssumedKey;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.Overlap;
@@ -235,7 +236,9 @@ final class Load {
                 began,
                 readAt,
                 before,
-                loadingOf(destination).followed()));
+                // A pass can meet a row again that has moved meanwhile.
+                loadingOf(destination).followed()
+                        || AssumedKey.isOf(destination.source().source())));
     }
 
     /** @param overlap null unless the table has ended */

@@ -23,26 +23,29 @@ record ScanOrder(
         List<CatalogColumn> key,
         Set<String> descending,
         @Nullable CatalogColumn partitionedBy) {
-    /** Empty if the entity has no key. */
+    /** Empty unless the table itself sees to it that the key identifies each row. */
     static Optional<ScanOrder> of(SourceTable<?, ?> source) {
         CatalogTable table = source.catalog();
-        return table.uniqueKeyOn(table.keyOf(source.spec())).map(index -> {
-            String first = index.columns().get(0);
-            boolean backwards = index.descending().contains(first);
-            String partitionedBy = index.partitionedBy();
-            // Partitions ascend, so they continue each other if the index begins with their column, ascending.
-            return new ScanOrder(
-                    index.name(),
-                    index.columns().stream()
-                            .map(name -> table.column(name).orElseThrow())
-                            .toList(),
-                    index.columns().stream()
-                            .filter(name -> index.descending().contains(name) != backwards)
-                            .collect(Collectors.toSet()),
-                    partitionedBy == null || (partitionedBy.equals(first) && !backwards)
-                            ? null
-                            : table.column(partitionedBy).orElseThrow());
-        });
+        return table.uniqueKeyOn(table.keyOf(source.spec()))
+                .filter(index -> index.columns().stream()
+                        .noneMatch(name -> table.column(name).orElseThrow().nullable()))
+                .map(index -> {
+                    String first = index.columns().get(0);
+                    boolean backwards = index.descending().contains(first);
+                    String partitionedBy = index.partitionedBy();
+                    // Partitions ascend, so they continue each other if the index begins with their column, ascending.
+                    return new ScanOrder(
+                            index.name(),
+                            index.columns().stream()
+                                    .map(name -> table.column(name).orElseThrow())
+                                    .toList(),
+                            index.columns().stream()
+                                    .filter(name -> index.descending().contains(name) != backwards)
+                                    .collect(Collectors.toSet()),
+                            partitionedBy == null || (partitionedBy.equals(first) && !backwards)
+                                    ? null
+                                    : table.column(partitionedBy).orElseThrow());
+                });
     }
 
     boolean descends(int part) {

@@ -40,10 +40,32 @@ public final class TablePass implements Iterator<List<@Nullable Object[]>> {
      */
     public static Overlap read(
             Db db, CapturedTable<?, ?> table, int chunkRows, String remedy, Consumer<List<@Nullable Object[]>> taker) {
-        TableName name = table.spec().table();
-        SelectList values = new SelectList("t", table.source().columns());
-        PageSize size = new PageSize(table.source().columns(), chunkRows, PageSize.BUDGET);
         requireAllRows(db, table, remedy);
+        stream(db, table.source(), chunkRows, taker);
+        Overlap overlap = new Timeline(db).overlapEndingNow();
+        // After the overlap's end, since a replica cannot tell a duplicate among those changes from a row that it has
+        // loaded.
+        AssumedKey.requireInTable(db, table.source());
+        requireAllRows(db, table, remedy);
+        return overlap;
+    }
+
+    /** Reads any table, by its key where that can be done. */
+    public static void eachRow(Db db, SourceTable<?, ?> table, int chunkRows, Consumer<@Nullable Object[]> taker) {
+        if (ScanOrder.of(table).isPresent()) {
+            TableScan.of(db, table, chunkRows)
+                    .forEachRemaining(chunk -> chunk.rows().forEach(taker));
+        } else {
+            stream(db, table, chunkRows, rows -> rows.forEach(taker));
+        }
+    }
+
+    private static void stream(
+            Db db, SourceTable<?, ?> table, int chunkRows, Consumer<List<@Nullable Object[]>> taker) {
+        TableName name = table.spec().table();
+        SelectList values = new SelectList("t", table.columns());
+        PageSize size = new PageSize(table.columns(), chunkRows, PageSize.BUDGET);
+        AssumedKey.requireInTable(db, table);
         try (Results results = db.query("load " + name, "SELECT " + values.sql() + " FROM " + name.quoted() + " t;")) {
             results.nextSet();
             TablePass pass = new TablePass(results, values, size);
@@ -56,8 +78,6 @@ public final class TablePass implements Iterator<List<@Nullable Object[]>> {
                 }
             }
         }
-        requireAllRows(db, table, remedy);
-        return new Timeline(db).overlapEndingNow();
     }
 
     /** Asked at both ends, since a policy can come or go meanwhile, and another table can take the name. */

@@ -28,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CheckCommand.class,
             SnapshotCommand.class,
             MigrationCommand.class,
+            MigrateCommand.class,
             RetireCommand.class,
             ScaffoldCommand.class,
             DdlCommand.class,

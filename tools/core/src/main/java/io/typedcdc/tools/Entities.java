@@ -4,6 +4,10 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
 import io.typedcdc.internal.apply.ReplicaSpec;
+import io.typedcdc.internal.drift.SchemaReader;
+import io.typedcdc.internal.drift.SourceSchema;
+import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.processor.drift.EntitiesFile;
 import java.io.IOException;
@@ -14,10 +18,12 @@ import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 
 /** The entities of a compiled module, read from the list that the processor writes. None of the user's code is run. */
-public record Entities(List<TableSpec> specs) {
+public record Entities(List<EntitiesFile.Entry> entries) {
     /** Goes with each answer about a target, because only the user's code knows how a replica is renamed. */
     static final String OWN_NAMES = "Each target table was taken to have its entity's own table and column names.";
 
@@ -28,12 +34,12 @@ public record Entities(List<TableSpec> specs) {
      * @param names simple or qualified names of the entities to keep; empty for all
      */
     public static Entities load(List<Path> places, List<String> names) {
-        List<TableSpec> all = places.stream()
-                .flatMap(place -> find(place).orElseThrow(() -> none(place)).stream())
+        List<EntitiesFile.Entry> all = places.stream()
+                .flatMap(place -> entriesIn(place).orElseThrow(() -> none(place)).stream())
                 .distinct()
                 .toList();
         for (String name : names) {
-            if (all.stream().noneMatch(spec -> isCalled(spec, name))) {
+            if (all.stream().noneMatch(entry -> isCalled(entry.spec(), name))) {
                 throw new CdcException(
                         Code.INVALID_ARGUMENT,
                         "There is no entity " + name + " in " + places
@@ -44,12 +50,37 @@ public record Entities(List<TableSpec> specs) {
             throw none(places.get(0));
         }
         return new Entities(all.stream()
-                .filter(spec -> names.isEmpty() || names.stream().anyMatch(name -> isCalled(spec, name)))
+                .filter(entry -> names.isEmpty() || names.stream().anyMatch(name -> isCalled(entry.spec(), name)))
+                .toList());
+    }
+
+    public List<TableSpec> specs() {
+        return entries.stream().map(EntitiesFile.Entry::spec).toList();
+    }
+
+    /** As they will be compiled once the schema snapshot has been written again. */
+    Entities typedBy(DataSource source) {
+        try (Db db = Db.open(source, "source")) {
+            SourceSchema schema = SchemaReader.tables(
+                    db, specs().stream().map(TableSpec::table).toList());
+            return new Entities(entries.stream()
+                    .map(entry -> new EntitiesFile.Entry(entry.typedBy(schema), entry.typedBySnapshot()))
+                    .toList());
+        }
+    }
+
+    Entities of(Set<TableName> tables) {
+        return new Entities(entries.stream()
+                .filter(entry -> tables.contains(entry.spec().table()))
                 .toList());
     }
 
     /** Empty if the place has no list. */
     static Optional<List<TableSpec>> find(Path place) {
+        return entriesIn(place).map(found -> new Entities(found).specs());
+    }
+
+    private static Optional<List<EntitiesFile.Entry>> entriesIn(Path place) {
         try {
             if (!Files.isRegularFile(place)) {
                 return read(place);
@@ -64,7 +95,7 @@ public record Entities(List<TableSpec> specs) {
         }
     }
 
-    private static Optional<List<TableSpec>> read(Path root) throws IOException {
+    private static Optional<List<EntitiesFile.Entry>> read(Path root) throws IOException {
         Path folder = root.resolve(EntitiesFile.FOLDER);
         if (!Files.isDirectory(folder)) {
             return Optional.empty();
@@ -89,7 +120,7 @@ public record Entities(List<TableSpec> specs) {
 
     /** For what reads and writes raw rows only. */
     List<CdcTable<?, ?>> tables() {
-        return specs.stream().<CdcTable<?, ?>>map(RawTable::new).toList();
+        return specs().stream().<CdcTable<?, ?>>map(RawTable::new).toList();
     }
 
     /** Those that can be replicated. */

@@ -8,6 +8,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.DriftFinding;
 import io.typedcdc.DriftFinding.Kind;
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.Digests;
 import io.typedcdc.internal.apply.Inspection;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.apply.TargetComparison;
@@ -18,6 +19,7 @@ import io.typedcdc.internal.drift.SecondInstance;
 import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.CaptureSpec;
+import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.script.RolloverScripts;
 import io.typedcdc.internal.script.Scripts;
@@ -25,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 
@@ -45,14 +49,14 @@ public final class Migration {
             Entities.OWN_NAMES + " For a replica that is renamed or mapped, follow DriftCheck instead.";
 
     /** In the order in which they are run. */
-    private enum Step {
+    enum Step {
         RECYCLE("1-recycle.sql", "Frees a capture instance slot."),
         CAPTURE("2-capture.sql", "Creates the new capture instances beside the old ones."),
         TARGET("3-target.sql", "Lets the target tables hold the new values."),
         WRAPPERS("4-wrappers.sql", "Installs the entities' wrappers, on the newest capture instances."),
         RETIRE("5-retire.sql", "Drops the old capture instances.");
 
-        private final String file;
+        final String file;
         private final String purpose;
 
         Step(String file, String purpose) {
@@ -68,6 +72,7 @@ public final class Migration {
     private final List<String> backfills = new ArrayList<>();
     private final Map<String, String> conversions = new LinkedHashMap<>();
     private final List<String> byHand = new ArrayList<>();
+    private final Set<TableName> recycled = new HashSet<>();
     private final boolean knowsTarget;
     private boolean targetIsSqlServer;
 
@@ -80,7 +85,8 @@ public final class Migration {
 
     /** The scripts that drop an instance ask how far each of the {@code consumers} has got. */
     public static Migration plan(
-            Entities entities, DataSource source, Optional<? extends DataSource> target, List<String> consumers) {
+            Entities compiled, DataSource source, Optional<? extends DataSource> target, List<String> consumers) {
+        Entities entities = compiled.typedBy(source);
         Inspection inspection =
                 Inspection.of(source, entities.specs(), target.map(DataSource.class::cast), entities.replicas());
         Migration migration = new Migration(inspection.schema(), consumers, target.isPresent());
@@ -154,6 +160,7 @@ public final class Migration {
                                 + ", drop it with sys.sp_cdc_disable_table, and generate the migration again.");
             }
             retire(Step.RECYCLE, spec, spare.name(), current);
+            recycled.add(spec.table());
         });
         add(Step.CAPTURE, next.instance() + " on " + spec.table(), RolloverScripts.capture(spec, next));
         retire(Step.RETIRE, spec, current, next.instance());
@@ -224,10 +231,49 @@ public final class Migration {
         if (batches.isEmpty() && byHand.isEmpty()) {
             return "Nothing to migrate.\n" + (knowsTarget ? TARGET_CAVEAT + "\n" : "") + offer;
         }
-        batches.forEach((step, texts) -> TextFiles.write(folder.resolve(step.file), script(step, List.copyOf(texts))));
+        batches.keySet().forEach(step -> TextFiles.write(folder.resolve(step.file), script(step)));
         String plan = describe() + offer;
-        TextFiles.write(folder.resolve(PLAN), plan);
+        TextFiles.write(folder.resolve(PLAN), plan + fingerprint());
         return plan + "\nThe scripts are in " + folder + ".\n";
+    }
+
+    /** Whether the folder has this very migration, though somebody may have edited its scripts since. */
+    boolean isIn(Path folder) {
+        return TextFiles.read(folder.resolve(PLAN))
+                .filter(plan -> plan.contains(fingerprint().strip()))
+                .isPresent();
+    }
+
+    private String fingerprint() {
+        return "\nMigration "
+                + Digests.shortHex(dueSteps().stream().map(this::script).collect(Collectors.joining())) + "\n";
+    }
+
+    /** Those that come before the deploy. */
+    List<Step> dueSteps() {
+        return batches.keySet().stream().filter(step -> step != Step.RETIRE).toList();
+    }
+
+    /** The tables whose spare instance has to go first. */
+    Set<TableName> recycled() {
+        return recycled;
+    }
+
+    List<String> byHand() {
+        return byHand;
+    }
+
+    /** What to run for a step's script, which is the generated one or an edited copy. */
+    List<String> batchesOf(Step step, String script) {
+        boolean plain = step == Step.TARGET && !targetIsSqlServer;
+        if (plain && script.equals(script(step))) {
+            return List.copyOf(requireNonNull(batches.get(step)));
+        }
+        return Pattern.compile(plain ? ";[ \\t]*$" : "^[ \\t]*GO[ \\t]*$", Pattern.MULTILINE | Pattern.CASE_INSENSITIVE)
+                .splitAsStream(script.replaceFirst("^\uFEFF", ""))
+                .filter(batch -> batch.lines()
+                        .anyMatch(line -> !line.isBlank() && !line.strip().startsWith("--")))
+                .toList();
     }
 
     private String writeConversions(Path file) {
@@ -247,7 +293,8 @@ public final class Migration {
         return offer.toString();
     }
 
-    private String script(Step step, List<String> texts) {
+    String script(Step step) {
+        List<String> texts = List.copyOf(requireNonNull(batches.get(step)));
         if (step == Step.TARGET && !targetIsSqlServer) {
             return "-- " + step.purpose + "\n-- " + TARGET_CAVEAT + "\n\n" + String.join(";\n", texts) + ";\n";
         }
@@ -257,8 +304,9 @@ public final class Migration {
                 step == Step.TARGET ? RolloverScripts.inert(texts) : texts);
     }
 
-    private String describe() {
-        StringBuilder plan = new StringBuilder("Review the scripts, and run them in this order with autocommit on.\n");
+    String describe() {
+        StringBuilder plan = new StringBuilder(
+                "Review the scripts. `typed-cdc migrate` runs those before the deploy; by hand, run them in this order with autocommit on.\n");
         for (Step step : Step.values()) {
             if (step == Step.RETIRE && !backfills.isEmpty()) {
                 section(
@@ -277,7 +325,8 @@ public final class Migration {
         plan.append('\n')
                 .append(knowsTarget ? TARGET_CAVEAT : "No target database was given, so its tables were not looked at.")
                 .append('\n');
-        return plan.append("\nWrite the schema snapshot again afterwards.\n").toString();
+        return plan.append("\nWrite the schema snapshot again afterwards, which `migrate` does by itself.\n")
+                .toString();
     }
 
     private String advice(Step step) {
@@ -289,7 +338,7 @@ public final class Migration {
             case TARGET -> " Run it on the target.";
             case WRAPPERS ->
                 batches.containsKey(Step.CAPTURE)
-                        ? " First let readers of time windows read past the start of the new instances: the new wrappers refuse earlier times."
+                        ? " First let readers of time windows read past the start of the new instances: the new wrappers refuse earlier times. `migrate --keep-wrappers` leaves this step for later."
                         : "";
         };
     }

@@ -50,6 +50,13 @@ public final class Snapshots {
                         : "");
     }
 
+    /** As {@link #write}, for a project that has a snapshot. One that does without is given none. */
+    public static String renew(DataSource source, List<Path> classes, List<String> tables, Path file) {
+        return Files.exists(file)
+                ? write(source, classes, tables, file)
+                : "There is no snapshot " + file + " to renew.";
+    }
+
     private static String write(SourceSchema schema, List<TableName> named, Path file) {
         named.forEach(name -> Tables.require(schema, name));
         if (schema.tables().isEmpty()) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** Writes the tools' results. */
 public final class TextFiles {
@@ -24,6 +25,15 @@ public final class TextFiles {
             }
         } catch (IOException e) {
             throw Failures.ofFile("write", file, e);
+        }
+    }
+
+    /** Empty if there is no such file. */
+    static Optional<String> read(Path file) {
+        try {
+            return Files.isRegularFile(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+        } catch (IOException e) {
+            throw Failures.ofFile("read", file, e);
         }
     }
 
