@@ -1,6 +1,6 @@
 package io.typedcdc;
 
-/** How a Java name such as {@code orderId} becomes a SQL name. */
+/** How a Java name such as {@code orderId} becomes a SQL name, and a source's name one in a target. */
 public enum CdcNaming {
     /** {@code orderId} */
     AS_IS,

@@ -155,6 +155,7 @@ public final class CdcSync implements AutoCloseable {
         private boolean createMissingTables;
         private boolean alterCreatedTables;
         private boolean truncateTimes;
+        private @Nullable CdcNaming targetNaming;
         private int windowSize = 10_000;
         private boolean windowsGrow = true;
         private int loadConnections = 1;
@@ -271,6 +272,12 @@ public final class CdcSync implements AutoCloseable {
             return this;
         }
 
+        /** As {@link Replica#targetNaming}, for all replicas that name none of their own. */
+        public Builder targetNaming(CdcNaming naming) {
+            targetNaming = required(naming, "naming");
+            return this;
+        }
+
         /** Where the first run begins; by default with a load. */
         public Builder startFrom(StartPoint startPoint) {
             this.startPoint = required(startPoint, "startPoint");
@@ -343,8 +350,8 @@ public final class CdcSync implements AutoCloseable {
                         storage != null,
                         "has no target. Call target(dataSource), or checkpointIn(storage) to do without one");
                 require(
-                        !createMissingTables && !truncateTimes,
-                        "has no target, so createMissingTables and truncateTimes mean nothing. Leave them out");
+                        !createMissingTables && !truncateTimes && targetNaming == null,
+                        "has no target, so createMissingTables, truncateTimes and targetNaming mean nothing. Leave them out");
             }
             require(
                     !replicas.isEmpty() || !subscriptions.isEmpty() || transactions != null,
@@ -354,7 +361,7 @@ public final class CdcSync implements AutoCloseable {
                     target,
                     timeout,
                     replicas.stream()
-                            .<ReplicaSpec<?, ?>>map(spec -> truncateTimes ? spec.truncatingTimes() : spec)
+                            .<ReplicaSpec<?, ?>>map(spec -> spec.withDefaults(targetNaming, truncateTimes))
                             .toList(),
                     createMissingTables,
                     alterCreatedTables,

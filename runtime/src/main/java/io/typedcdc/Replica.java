@@ -3,15 +3,22 @@ package io.typedcdc;
 import static io.typedcdc.internal.Arguments.required;
 
 import io.typedcdc.CdcException.Code;
+import io.typedcdc.internal.apply.Mask;
 import io.typedcdc.internal.apply.ReplicaSpec;
+import io.typedcdc.internal.apply.Scope;
 import io.typedcdc.internal.model.EntityMapping;
+import io.typedcdc.internal.model.SqlType;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** How one entity's rows are kept in a target table. Immutable: each method returns a changed copy. */
 public final class Replica<E, K> {
+    private static final int SHORTEST_SECRET = 16;
+
     private final ReplicaSpec<E, K> spec;
 
     private Replica(ReplicaSpec<E, K> spec) {
@@ -20,8 +27,7 @@ public final class Replica<E, K> {
 
     /** The table under its own name and with its own columns. The target's default schema stands in for dbo. */
     public static <E, K> Replica<E, K> of(CdcTable<E, K> table) {
-        requireKey(required(table, "table"));
-        return new Replica<>(ReplicaSpec.of(table));
+        return new Replica<>(ReplicaSpec.of(required(table, "table")));
     }
 
     public Replica<E, K> into(String table) {
@@ -39,6 +45,96 @@ public final class Replica<E, K> {
         return checked(spec.withRenames(Map.copyOf(renames)));
     }
 
+    /** Converts the names of its schema, table and columns, but for those given to {@link #into} and {@link #column}. */
+    public Replica<E, K> targetNaming(CdcNaming naming) {
+        return new Replica<>(spec.withNaming(required(naming, "naming")));
+    }
+
+    /** Does not write a column, which must not be in the key. A filter still sees it. */
+    public Replica<E, K> leaveOut(TableColumn<E, ?> column) {
+        return checked(spec.leavingOut(outsideKey(column)));
+    }
+
+    /**
+     * Writes what a function makes of a column's values, in a column of the same type. NULL stays NULL. The function must always
+     * give the same for the same value, and the column must not be in the key.
+     */
+    public <T> Replica<E, K> mask(TableColumn<E, T> column, Function<? super T, ? extends @Nullable T> mask) {
+        String name = outsideKey(column);
+        required(mask, "mask");
+        EntityMapping<E, K> entity = EntityMapping.of(spec.source());
+        return checked(spec.withMask(name, Mask.of(raw -> {
+            T clear = entity.toMember(column, raw);
+            return clear == null ? null : entity.fromMember(column, mask.apply(clear));
+        })));
+    }
+
+    /**
+     * Writes the HMAC-SHA-256 of a column's values, as 64 hex digits, so that equal values still match. NULL stays NULL, and the
+     * column must not be in the key.
+     *
+     * @param secret at least 16 bytes. With another one the table is loaded again
+     */
+    public Replica<E, K> hash(TableColumn<E, ?> column, byte[] secret) {
+        String name = outsideKey(column);
+        require(
+                required(secret, "secret").length >= SHORTEST_SECRET,
+                "The secret for hashing " + name + " is easy to guess. Give at least " + SHORTEST_SECRET
+                        + " random bytes.");
+        return checked(spec.withMask(name, Mask.keyedHash(secret)));
+    }
+
+    /** Keeps a deleted row, with the time of its delete in {@code cdc_deleted_at}. An insert of its key brings it back. */
+    public Replica<E, K> softDelete() {
+        return in(ReplicaSpec.Mode.SOFT_DELETE);
+    }
+
+    /**
+     * Keeps a version of a row for each commit that changed it. It is valid from {@code cdc_valid_from} until before {@code
+     * cdc_valid_to}, which is NULL while it is current.
+     */
+    public Replica<E, K> keepHistory() {
+        return in(ReplicaSpec.Mode.HISTORY);
+    }
+
+    /** Keeps a row for each change, with {@code cdc_operation}, its position and its commit time. The entity needs no key. */
+    public Replica<E, K> changeLog() {
+        return in(ReplicaSpec.Mode.CHANGE_LOG);
+    }
+
+    /** Adds {@code cdc_lsn} and {@code cdc_commit_time} of each row's last change, and {@code cdc_synced_at} in UTC. */
+    public Replica<E, K> metadataColumns() {
+        return new Replica<>(spec.withMetadata());
+    }
+
+    /**
+     * Shares the table with syncs that have other values. The column leads the key, and this replica reads, replaces and deletes
+     * only the rows that have its value.
+     *
+     * @param value up to 64 characters
+     */
+    public Replica<E, K> scope(String column, String value) {
+        require(
+                !required(value, "value").isEmpty() && value.length() <= Scope.LONGEST && value.equals(value.strip()),
+                "A scope needs a value of 1 to " + Scope.LONGEST + " characters, with no space at either end.");
+        return scope(column, "nvarchar(" + Scope.LONGEST + ")", value);
+    }
+
+    /** As {@link #scope(String, String)}, for a column of whole numbers. */
+    public Replica<E, K> scope(String column, long value) {
+        return scope(column, "bigint", value);
+    }
+
+    /** As {@link #scope(String, String)}, for a column of UUIDs. */
+    public Replica<E, K> scope(String column, UUID value) {
+        return scope(column, "uniqueidentifier", required(value, "value"));
+    }
+
+    private Replica<E, K> scope(String column, String type, Object value) {
+        require(!required(column, "column").isBlank(), "A scope needs the name of its column.");
+        return new Replica<>(spec.withScope(new Scope(column, SqlType.parse(type), value)));
+    }
+
     /** Keeps only the rows that pass this and every earlier filter. A row that stops passing is deleted. */
     public Replica<E, K> where(Predicate<? super E> filter) {
         required(filter, "filter");
@@ -53,13 +149,14 @@ public final class Replica<E, K> {
      */
     public <T, J> Replica<E, K> map(
             CdcTable<T, J> target, Function<? super E, ? extends T> row, Function<? super K, ? extends J> key) {
-        requireKey(required(target, "target"));
+        required(target, "target");
         return checked(spec.withMapping(
-                new ReplicaSpec.Mapping<E, K, T, J>(target, required(row, "row"), required(key, "key"))));
+                        new ReplicaSpec.Mapping<E, K, T, J>(target, required(row, "row"), required(key, "key")))
+                .requireKey());
     }
 
     /**
-     * Numbers this definition; 0 by default. Raise it whenever a filter, a mapping function or a converter changes, which a
+     * Numbers this definition; 0 by default. Raise it whenever a filter, a mapping function, a mask or a converter changes, which a
      * sync cannot see for itself. A sync loads the table again when it finds that another revision wrote it.
      */
     public Replica<E, K> revision(int revision) {
@@ -75,28 +172,40 @@ public final class Replica<E, K> {
     }
 
     public ChangeApplier<E, K> applier() {
-        return new ChangeApplier<>(spec);
+        return new ChangeApplier<>(spec.requireMirror("An applier"));
     }
 
     ReplicaSpec<E, K> spec() {
-        return spec;
+        return spec.requireKey();
+    }
+
+    private Replica<E, K> in(ReplicaSpec.Mode mode) {
+        require(
+                spec.mode() == ReplicaSpec.Mode.MIRROR || spec.mode() == mode,
+                "A replica takes only one of softDelete(), keepHistory() and changeLog(). Replicate "
+                        + spec.source().name() + " into a table for each.");
+        return new Replica<>(spec.withMode(mode));
+    }
+
+    private String outsideKey(TableColumn<E, ?> column) {
+        String name = required(column, "column").name();
+        require(
+                !spec.source().keyColumns().contains(column),
+                "Column " + name
+                        + " is in the key, which cannot be hidden: rows are found by it, and a load stores its last key in the target.");
+        return name;
     }
 
     private static <E, K> Replica<E, K> checked(ReplicaSpec<E, K> spec) {
-        if (spec.mapping() != null && !spec.renames().isEmpty()) {
-            throw new CdcException(
-                    Code.INVALID_ARGUMENT,
-                    "A mapped replica has the columns of the entity that it maps to. Name them there, not with column().");
-        }
+        require(
+                spec.mapping() == null || (spec.renames().isEmpty() && !spec.hidesValues()),
+                "A mapped replica has the columns of the entity that it maps to. Name and fill them there, not with column(), leaveOut(), mask() or hash().");
         return new Replica<>(spec);
     }
 
-    private static void requireKey(CdcTable<?, ?> table) {
-        if (table.keyColumns().isEmpty()) {
-            throw new CdcException(
-                    Code.INVALID_ARGUMENT,
-                    EntityMapping.of(table).spec().entity()
-                            + " has no key, so an update or a delete could not find its row in a replica. Put @CdcKey on the members of a unique index, or only read its changes.");
+    private static void require(boolean condition, String problem) {
+        if (!condition) {
+            throw new CdcException(Code.INVALID_ARGUMENT, problem);
         }
     }
 }

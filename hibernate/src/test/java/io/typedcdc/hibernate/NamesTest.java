@@ -9,7 +9,7 @@ import io.typedcdc.CdcWrappers;
 import io.typedcdc.TableColumn;
 import io.typedcdc.contract.engine.ContractTest;
 import io.typedcdc.contract.engine.TestDatabase;
-import io.typedcdc.processor.read.Naming;
+import io.typedcdc.internal.model.Naming;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;

@@ -43,10 +43,16 @@ class UnreadableKeysTest extends ScanCase {
     }
 
     @Test
-    void aChunkOfNothingElseStopsIt() {
+    void aChunkOfNothingElseStopsItUntilTheKeysAreCorrected() {
         fill();
+        source.execute("UPDATE words SET word = word + 'x' WHERE n BETWEEN 7 AND 12");
+        DataSource garbling = reading("> 0 AND t.word LIKE '%x'");
 
-        assertThatThrownBy(() -> load(reading("BETWEEN 7 AND 12"), 1)).hasMessageContaining("Correct such keys");
+        assertThatThrownBy(() -> load(garbling, 1)).hasMessageContaining("Correct such keys");
+        source.execute("UPDATE words SET word = LEFT(word, 4) WHERE n BETWEEN 7 AND 12");
+
+        assertThat(load(garbling, 1))
+                .containsAll(IntStream.rangeClosed(7, 40).boxed().toList());
     }
 
     @Test

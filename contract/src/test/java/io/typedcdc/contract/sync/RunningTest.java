@@ -43,6 +43,7 @@ class RunningTest extends SyncCase {
             insertItems(3, 5);
             await("the changes", () -> sync.status().changesApplied() == 3);
 
+            await("a report", () -> reports.stream().anyMatch(it -> it.phase() == SyncStatus.Phase.STREAMING));
             assertThatThrownBy(sync::runOnce).hasMessageContaining("running already");
         }
 

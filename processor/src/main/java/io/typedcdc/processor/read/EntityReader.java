@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
 import io.typedcdc.CdcEntity;
+import io.typedcdc.internal.model.Naming;
 import io.typedcdc.processor.model.Entity;
 import io.typedcdc.processor.model.EntityColumn;
 import io.typedcdc.processor.read.Member.Basic;

@@ -1,5 +1,6 @@
 package io.typedcdc.processor.read;
 
+import io.typedcdc.internal.model.Naming;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Element;

@@ -1,6 +1,7 @@
 package io.typedcdc.processor.read;
 
 import io.typedcdc.CdcNaming;
+import io.typedcdc.internal.model.Naming;
 import java.util.Locale;
 
 /** The kinds of compile error. A message starts with its kind's tag, which stays the same when the wording changes. */

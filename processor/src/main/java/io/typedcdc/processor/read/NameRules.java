@@ -1,6 +1,7 @@
 package io.typedcdc.processor.read;
 
 import io.typedcdc.CdcNaming;
+import io.typedcdc.internal.model.Naming;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

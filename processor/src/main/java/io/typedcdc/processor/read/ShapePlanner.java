@@ -1,6 +1,7 @@
 package io.typedcdc.processor.read;
 
 import com.palantir.javapoet.TypeName;
+import io.typedcdc.internal.model.Naming;
 import io.typedcdc.processor.model.Shape;
 import io.typedcdc.processor.model.Shape.Argument;
 import io.typedcdc.processor.model.Shape.Property;

@@ -23,7 +23,11 @@ final class JointWrites {
     record Netted(TargetTable table, List<Write> deletes, List<Write> upserts) {
         /** A delete of a row that others refer to follows all upserts. It must not cascade, nor meet a row that they wrote. */
         boolean canJoin() {
-            return !table.hasFrozenColumn()
+            // Such a table's writes can come in two parts, which must keep their order.
+            boolean inParts =
+                    table.mode() instanceof SoftDelete && table.layout().keyHasEqualVariants();
+            return !inParts
+                    && !table.hasFrozenColumn()
                     && table.writes().takesSetsOf(Math.max(deletes.size(), upserts.size()))
                     && (deletes.isEmpty()
                             || table.references()
@@ -33,7 +37,7 @@ final class JointWrites {
         }
 
         private boolean deletesLast() {
-            return table.references().findAny().isPresent();
+            return !table.layout().endsRows() && table.references().findAny().isPresent();
         }
     }
 

@@ -1,5 +1,6 @@
 package io.typedcdc.internal.apply;
 
+import io.typedcdc.internal.engine.Sink;
 import io.typedcdc.internal.source.PageSize;
 import io.typedcdc.internal.value.RowKey;
 import java.util.ArrayList;
@@ -10,12 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The last write per key. A delete is kept even after an insert: a load or a retry may have put the row there. */
-final class NetBuffer {
-    /** Takes netted writes. The deletes must go first: to the database, a key may equal one that differs here. */
-    @FunctionalInterface
-    interface Sink {
-        void accept(List<Write> deletes, List<Write> upserts);
-    }
+class NetBuffer implements WriteBuffer {
 
     private final List<Integer> key;
     private final Map<Object, Write> writes = new LinkedHashMap<>();
@@ -43,11 +39,13 @@ final class NetBuffer {
         return count;
     }
 
-    void add(Write write) {
-        writes.merge(
-                keyOf(write),
-                write,
-                (first, last) -> new Write(last.row(), last.delete(), first.existed(), last.position()));
+    @Override
+    public void add(Write write) {
+        writes.merge(keyOf(write), write, this::net);
+    }
+
+    Write net(Write first, Write last) {
+        return new Write(last.row(), last.delete(), first.existed(), last.position());
     }
 
     /** Most keys are one number, which needs no wrapper. */
@@ -55,13 +53,15 @@ final class NetBuffer {
         return key.size() == 1 && write.row()[key.get(0)] instanceof Long number ? number : RowKey.of(write.row(), key);
     }
 
-    boolean hasUpsertFor(Write write) {
+    @Override
+    public boolean hasUpsertFor(Write write) {
         Write pending = writes.get(keyOf(write));
         return pending != null && !pending.delete();
     }
 
-    /** Hands out the writes, if there are any, in the order in which their keys first came, and forgets them. */
-    void drain(Sink sink) {
+    /** In the order in which their keys first came. */
+    @Override
+    public void drain(Sink sink) {
         if (writes.isEmpty()) {
             return;
         }

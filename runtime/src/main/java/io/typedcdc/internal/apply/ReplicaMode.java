@@ -1,35 +1,42 @@
 package io.typedcdc.internal.apply;
 
-import io.typedcdc.Position;
-import io.typedcdc.internal.catalog.CatalogColumn;
+import io.typedcdc.internal.jdbc.Clause;
+import io.typedcdc.internal.source.Bookmark;
 import java.util.List;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What a replica's table makes of the source's rows. A mode is given rows of the entity's columns, after the filter and
- * the mapping, and must not change them. Its writes have the extra columns too.
- */
+/** What a replica's table makes of the source's rows. */
 interface ReplicaMode {
     /** The columns that the table has after the entity's. */
-    List<CatalogColumn> extraColumns();
+    List<OwnColumn> columns();
 
-    /** The table's key, as indexes into the entity's columns followed by the extra ones. */
-    List<Integer> key(List<Integer> entityKey, int entityColumns);
+    /** Those of them that are in the table's key, after the entity's key unless it is a log. */
+    default List<OwnColumn> key() {
+        return List.of();
+    }
 
-    /**
-     * Gives the writes for a row that is new or has changed.
-     *
-     * @param existed whether the source had a row with this key before
-     */
-    void put(@Nullable Object[] row, boolean existed, @Nullable Position position, Consumer<Write> writes);
+    /** The columns that a delete sets in place of removing the row, where the table has them. */
+    default List<OwnColumn> ending() {
+        return List.of();
+    }
 
-    /** Gives the writes for a row that was deleted, got another key or no longer passes the filter. Only its key is known. */
-    void remove(@Nullable Object[] keyRow, @Nullable Position position, Consumer<Write> writes);
+    /** Whether each change adds to the table. Nothing is then netted or held back, and no constraint can order the writes. */
+    default boolean keepsChanges() {
+        return false;
+    }
 
-    /** Whether the last write per key may stand for those of several source transactions. */
-    boolean mayNet();
+    /** Whether a delete is a row like any other, and a load is appended to what is there. */
+    default boolean isLog() {
+        return false;
+    }
 
-    /** Adds to a work table, which holds every row of the source, the writes for the rows that only the target has. */
-    void removeMissing(WorkTable reloaded);
+    WriteBuffer buffer(TargetTable table);
+
+    /** Deals with a reload's work table, which holds every row of the source, before its remaining writes are carried out. */
+    void reloaded(TargetTable table, WorkTable work, Bookmark asOf);
+
+    /** The {@code FROM} and {@code WHERE} of the rows, called {@code t}, that stand for the source as it is now. */
+    default Clause currentRows(TargetTable table) {
+        return Clause.of(table.target().dialect().quote(table.name()) + " t WHERE ")
+                .then(table.isLive("t"));
+    }
 }

@@ -54,7 +54,7 @@ public final class ReplicaSet {
     private final List<ReplicaWriter> constrained;
     private final List<List<ReplicaWriter>> linked;
 
-    /** False if a mode or a trigger would miss the states in between. */
+    /** False if a trigger would miss the states in between. */
     private final boolean mayNet;
 
     /** False also if a table refers to a replica without being one, and so would miss a row that goes and comes back. */
@@ -82,6 +82,7 @@ public final class ReplicaSet {
         }
         Set<TableName> replicated = Set.copyOf(byName.keySet());
         names = replicated;
+        writers.forEach(writer -> writer.refuseLinksToChanges(replicated));
         writers.forEach(writer -> addAfterParents(writer.table().name(), byName));
         linked = findLinked();
         constrained = parentsFirst.stream()
@@ -359,7 +360,7 @@ public final class ReplicaSet {
         Optional<RefusedWrite> refusal;
         try {
             refusal = target.unlessRefused(() -> {
-                complete.forEach(writer -> writer.table().mode().removeMissing(writer.work()));
+                linked.forEach(writer -> writer.prepareToShow(complete.contains(writer), asOf));
                 return solver.run();
             });
         } catch (DatabaseException lost) {

@@ -4,10 +4,13 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
+import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.source.Bookmark;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Collects one replica's writes, and sends them where its mode says. */
 public final class ReplicaWriter {
@@ -26,7 +29,11 @@ public final class ReplicaWriter {
 
     private final TargetTable table;
     private final WorkTable work;
-    private final NetBuffer buffer;
+    private final WriteBuffer buffer;
+
+    /** While a table that keeps changes is loaded again, their copies for the work table. */
+    private @Nullable NetBuffer copies;
+
     private Mode mode = Mode.NET;
     private boolean upsertsAlwaysWait;
     private boolean deletesWait;
@@ -35,12 +42,12 @@ public final class ReplicaWriter {
     public ReplicaWriter(TargetTable table, String owner) {
         this.table = table;
         this.work = new WorkTable(table, owner);
-        this.buffer = new NetBuffer(table.layout().key());
-        if (table.isConstrained() && table.hasFrozenColumn()) {
+        this.buffer = table.mode().buffer(table);
+        if ((table.isConstrained() || !(table.mode() instanceof Mirror)) && table.hasFrozenColumn()) {
             throw new CdcException(
                     Code.TARGET_UNSUITABLE,
                     table.name()
-                            + " has an identity column outside its key, which cannot be updated, and constraints or triggers that rule out writing its rows anew. Make the column a plain one.");
+                            + " has an identity column outside its key, which cannot be updated, and a mode, constraints or triggers that rule out writing its rows anew. Make the column a plain one.");
         }
         refuseCascadesOnMoves();
     }
@@ -61,6 +68,18 @@ public final class ReplicaWriter {
         }
     }
 
+    /** Old versions and entries outlive the rows that they refer to, and are no rows to refer to. */
+    void refuseLinksToChanges(Set<TableName> replicated) {
+        for (CatalogTable.ForeignKey key : table.catalog().foreignKeys()) {
+            if (table.mode().keepsChanges() && replicated.containsAll(List.of(key.child(), key.parent()))) {
+                throw new CdcException(
+                        Code.TARGET_UNSUITABLE,
+                        "Constraint " + key.name() + " of " + key.child() + " links " + table.name()
+                                + ", which keeps past rows, with a replica that the sync writes in another order. Drop it.");
+            }
+        }
+    }
+
     public TargetTable table() {
         return table;
     }
@@ -70,7 +89,9 @@ public final class ReplicaWriter {
     }
 
     public void defer(boolean deferred) {
-        mode = deferred ? Mode.DEFERRED : table.isConstrained() ? Mode.ORDERED : Mode.NET;
+        boolean keeps = table.mode().keepsChanges();
+        copies = deferred && keeps ? new NetBuffer(table.shape().rowKey()) : null;
+        mode = deferred && !keeps ? Mode.DEFERRED : table.isConstrained() ? Mode.ORDERED : Mode.NET;
     }
 
     Mode mode() {
@@ -99,18 +120,38 @@ public final class ReplicaWriter {
      * @param mayExist false if neither the table nor the work table has any of the rows
      */
     public void load(List<Write> rows, boolean mayExist) {
-        if (mayExist) {
+        boolean held = mode == Mode.DEFERRED || copies != null;
+        if (held && mayExist) {
+            work.put(List.of(), rows);
+        } else if (held) {
+            work.insert(rows);
+        } else if (mayExist || table.mode().isLog()) {
             rows.forEach(this::add);
             flush();
-        } else if (mode == Mode.DEFERRED) {
-            work.insert(rows);
         } else {
             table.load(rows);
         }
     }
 
+    public void beginLoad() {
+        buffer.beginLoad();
+    }
+
+    /** Leaves in the work table the writes that are still to be carried out. It is {@code complete} if it has all rows. */
+    void prepareToShow(boolean complete, Bookmark asOf) {
+        if (complete) {
+            table.mode().reloaded(table, work, asOf);
+        }
+        if (table.mode().keepsChanges()) {
+            work.clear();
+        }
+    }
+
     void add(Write write) {
         buffer.add(write);
+        if (copies != null) {
+            copies.add(write);
+        }
     }
 
     boolean hasUpsertFor(Write write) {
@@ -118,10 +159,10 @@ public final class ReplicaWriter {
     }
 
     /** Takes the writes that it has collected, for the caller to carry out. */
-    Optional<JointWrites.Netted> take() {
+    List<JointWrites.Netted> take() {
         List<JointWrites.Netted> taken = new ArrayList<>();
         buffer.drain((deletes, upserts) -> taken.add(new JointWrites.Netted(table, deletes, upserts)));
-        return taken.stream().findFirst();
+        return taken;
     }
 
     boolean waitsForParents() {
@@ -135,6 +176,9 @@ public final class ReplicaWriter {
                     case DEFERRED -> work::put;
                     case ORDERED -> (deletes, upserts) -> holdAndUpsert(deletes, upserts, this::blockedAmong);
                 });
+        if (copies != null) {
+            copies.drain(work::put);
+        }
     }
 
     /** As {@link #flush}, but does not search for the rows that are blocked: set-based statements sort them out sooner. */
@@ -155,7 +199,7 @@ public final class ReplicaWriter {
         boolean mayBeWaiting =
                 isWaiting() || (!deletes.isEmpty() && table.layout().keyHasEqualVariants());
         work.put(deletes, List.of());
-        deletesWait |= !deletes.isEmpty();
+        deletesWait |= !deletes.isEmpty() && !table.layout().endsRows();
         if (!upserts.isEmpty()) {
             if (mayBeWaiting) {
                 work.remove(upserts);

@@ -8,10 +8,13 @@ import io.typedcdc.internal.catalog.Collation;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.model.ColumnSpec;
 import io.typedcdc.internal.model.EntityMapping;
+import io.typedcdc.internal.model.Naming;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.value.RowKey;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,57 +25,65 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that a replica is to hold, and how they follow from the source's. */
 public final class RowShape<E, K> {
+    private static final List<OwnColumn> METADATA = List.of(OwnColumn.LSN, OwnColumn.COMMIT_TIME, OwnColumn.SYNCED_AT);
+
     private final ReplicaSpec<E, K> replica;
     private final EntityMapping<E, K> source;
     private final TableSpec written;
     private final ReplicaMode mode;
-    private final List<CatalogColumn> named;
+    private final ValueColumns values;
     private final @Nullable TimeColumns times;
+    private final List<OwnColumn> own;
+    private final int valueColumns;
+    private final List<Integer> entityKey;
     private final List<CatalogColumn> columns;
-    private final List<Integer> key;
 
     /** Takes types and collations from {@code sourceColumns}, which are in the source entity's order. */
     public RowShape(ReplicaSpec<E, K> replica, List<CatalogColumn> sourceColumns) {
+        this(replica, new ValueColumns(replica, writtenColumns(replica, sourceColumns)), null);
+    }
+
+    private RowShape(ReplicaSpec<E, K> replica, ValueColumns values, @Nullable TimeColumns times) {
         this.replica = replica;
         this.source = EntityMapping.of(replica.source());
         this.written = EntityMapping.of(replica.written()).spec();
-        List<Collation> keyCollations = source.spec().key().stream()
-                .map(i -> sourceColumns.get(i).collation())
-                .filter(Objects::nonNull)
+        this.mode = switch (replica.mode()) {
+            case MIRROR -> new Mirror();
+            case SOFT_DELETE -> new SoftDelete();
+            case HISTORY -> new History();
+            case CHANGE_LOG -> new ChangeLog();
+        };
+        this.values = values;
+        this.times = times;
+        this.own = Stream.concat(mode.columns().stream(), replica.hasMetadata() ? METADATA.stream() : Stream.empty())
+                .distinct()
                 .toList();
-        List<CatalogColumn> unnamed =
-                replica.mapping() == null ? sourceColumns : declaredColumns(written, keyCollations);
-        this.named = IntStream.range(0, unnamed.size())
-                .mapToObj(i -> {
-                    String name = written.columns().get(i).name();
-                    return unnamed.get(i)
-                            .copyAs(
-                                    replica.renames().getOrDefault(name, name),
-                                    unnamed.get(i).nullable());
-                })
-                .toList();
-        this.times = null;
-        this.mode = replica.mode();
-        this.columns =
-                Stream.concat(named.stream(), mode.extraColumns().stream()).toList();
-        this.key = mode.key(written.key(), unnamed.size());
+        List<CatalogColumn> all = new ArrayList<>(times == null ? values.columns() : times.columns());
+        this.valueColumns = all.size();
+        this.entityKey = times == null ? values.key() : times.key();
+        own.forEach(column -> all.add(column.column(mode.key().contains(column))));
+        replica.scope().ifPresent(scope -> all.add(scope.column()));
+        this.columns = List.copyOf(all);
     }
 
-    private RowShape(RowShape<E, K> plain, TimeColumns times) {
-        this.replica = plain.replica;
-        this.source = plain.source;
-        this.written = plain.written;
-        this.mode = plain.mode;
-        this.named = plain.named;
-        this.times = times;
-        this.columns = Stream.concat(times.columns().stream(), mode.extraColumns().stream())
-                .toList();
-        this.key = mode.key(times.key(), times.columns().size());
+    private static List<CatalogColumn> writtenColumns(ReplicaSpec<?, ?> replica, List<CatalogColumn> sourceColumns) {
+        if (replica.mapping() == null) {
+            return sourceColumns;
+        }
+        return declaredColumns(
+                EntityMapping.of(replica.written()).spec(),
+                EntityMapping.of(replica.source()).spec().key().stream()
+                        .map(i -> sourceColumns.get(i).collation())
+                        .filter(Objects::nonNull)
+                        .toList());
     }
 
     /** The same rows as a table has them, or as one that is created will: see {@link TimeColumns}. */
     RowShape<E, K> in(Dialect dialect, Optional<CatalogTable> table) {
-        return new RowShape<>(this, new TimeColumns(dialect, named, written.key(), table, replica.truncatesTimes()));
+        return new RowShape<>(
+                replica,
+                values,
+                new TimeColumns(dialect, values.columns(), values.key(), table, replica.truncatesTimes()));
     }
 
     List<String> lackingCompanions(int column) {
@@ -104,11 +115,13 @@ public final class RowShape<E, K> {
     }
 
     public TableName targetName(String defaultSchema) {
-        TableName own = written.table();
-        String schema = own.schema().equalsIgnoreCase("dbo") ? defaultSchema : own.schema();
+        TableName name = written.table();
+        String schema = name.schema().equalsIgnoreCase("dbo")
+                ? defaultSchema
+                : Naming.inTarget(replica.naming(), name.schema());
         return new TableName(
                 Objects.requireNonNullElse(replica.schema(), schema),
-                Objects.requireNonNullElse(replica.table(), own.name()));
+                Objects.requireNonNullElse(replica.table(), Naming.inTarget(replica.naming(), name.name())));
     }
 
     public TableSpec sourceSpec() {
@@ -127,20 +140,73 @@ public final class RowShape<E, K> {
         return mode;
     }
 
-    /** The entity's, then any companions of its times, then the mode's own. */
+    /** The entity's, then any companions of its times, then its own, then that of its scope. */
     public List<CatalogColumn> columns() {
         return columns;
     }
 
+    /** How many columns hold the entity's values. */
+    public int valueColumns() {
+        return valueColumns;
+    }
+
+    /** The index of the column for one of the written entity's; -1 if that is left out. */
+    public int indexOf(int entityColumn) {
+        return values.origins().indexOf(entityColumn);
+    }
+
+    /** -1 if the table lacks it. */
+    int indexOf(OwnColumn column) {
+        return own.contains(column) ? valueColumns + own.indexOf(column) : -1;
+    }
+
+    /** The member that a column is written from, if it is one of the entity's. */
+    Optional<String> member(int column) {
+        return column < values.origins().size()
+                ? Optional.of(
+                        written.columns().get(values.origins().get(column)).member())
+                : Optional.empty();
+    }
+
+    public Optional<Scope> scope() {
+        return replica.scope();
+    }
+
+    boolean isScope(int column) {
+        return column == valueColumns + own.size();
+    }
+
+    public List<Integer> entityKey() {
+        return entityKey;
+    }
+
+    /** What tells one source row from another: the scope and the entity's key. */
+    List<Integer> rowKey() {
+        return inScope(entityKey.stream());
+    }
+
+    /** The table's key. */
     public List<Integer> key() {
-        return key;
+        return inScope(Stream.concat(
+                mode.isLog() ? Stream.empty() : entityKey.stream(),
+                mode.key().stream().map(this::indexOf)));
+    }
+
+    private List<Integer> inScope(Stream<Integer> key) {
+        return Stream.concat(replica.scope().stream().map(scope -> columns.size() - 1), key)
+                .toList();
+    }
+
+    /** See {@link TableLayout#ending()}. */
+    List<Integer> ending() {
+        return mode.ending().stream().filter(own::contains).map(this::indexOf).toList();
     }
 
     List<CatalogColumn> keyColumns() {
-        return key.stream().map(columns::get).toList();
+        return key().stream().map(columns::get).toList();
     }
 
-    /** The written entity's row for a source row; null if the filter leaves it out. */
+    /** The values to write for a source row; null if the filter leaves it out. */
     @Nullable
     Object @Nullable [] row(@Nullable Object[] sourceRow) {
         Predicate<? super E> filter = replica.filter();
@@ -169,10 +235,33 @@ public final class RowShape<E, K> {
     @Nullable
     Object[] keyRow(@Nullable Object[] sourceRow) {
         ReplicaSpec.Mapping<E, K, ?, ?> mapping = replica.mapping();
-        return stored(mapping == null ? sourceRow : mapping.keyOf(source.toKey(sourceRow)));
+        return withTimes(values.keyOf(mapping == null ? sourceRow : mapping.keyOf(source.toKey(sourceRow))));
     }
 
-    private @Nullable Object[] stored(@Nullable Object[] row) {
+    /** Whether rows are written without an entity being made of them, so that a row may lack values. */
+    boolean copiesValues() {
+        return replica.filter() == null && replica.mapping() == null;
+    }
+
+    /** Adds the replica's own columns to a row's values. It does not change the row that it is given. */
+    @Nullable
+    Object[] stamped(@Nullable Object[] row, Operation operation, Edit edit) {
+        if (columns.size() == valueColumns) {
+            return row;
+        }
+        @Nullable Object[] whole = Arrays.copyOf(row, columns.size());
+        for (int i = 0; i < own.size(); i++) {
+            whole[valueColumns + i] = own.get(i).valueFor(operation, edit);
+        }
+        replica.scope().ifPresent(scope -> whole[whole.length - 1] = scope.value());
+        return whole;
+    }
+
+    private @Nullable Object[] stored(@Nullable Object[] entityRow) {
+        return withTimes(values.of(entityRow));
+    }
+
+    private @Nullable Object[] withTimes(@Nullable Object[] row) {
         return times == null ? row : times.written(row);
     }
 }

@@ -54,15 +54,23 @@ final class RowStatements {
 
     void update(List<Write> writes) {
         if (!table.updatable().isEmpty()) {
-            run(
-                    writes,
-                    withKey(table.updatable()),
-                    row -> "UPDATE " + name + " SET "
-                            + table.updatable().stream()
-                                    .map(i -> quoted(i) + " = " + placeholder(i, row))
-                                    .collect(joining(", "))
-                            + " WHERE " + isKey(row));
+            update(writes, table.updatable(), "");
         }
+    }
+
+    void end(List<Write> writes) {
+        update(writes, table.ending(), " AND " + dialect.quote(table.end().name()) + " IS NULL");
+    }
+
+    private void update(List<Write> writes, List<Integer> columns, String andCondition) {
+        run(
+                writes,
+                withKey(columns),
+                row -> "UPDATE " + name + " SET "
+                        + columns.stream()
+                                .map(i -> quoted(i) + " = " + placeholder(i, row))
+                                .collect(joining(", "))
+                        + " WHERE " + isKey(row) + andCondition);
     }
 
     void delete(List<Write> writes) {

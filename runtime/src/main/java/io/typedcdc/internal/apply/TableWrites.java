@@ -50,6 +50,15 @@ final class TableWrites {
     }
 
     void delete(List<Write> writes) {
+        if (table.endsRows()) {
+            carryOut(writes, BulkWriter::end, statements::end);
+        } else {
+            remove(writes);
+        }
+    }
+
+    /** Deletes even from a table that keeps its rows. */
+    void remove(List<Write> writes) {
         carryOut(writes, BulkWriter::delete, statements::delete);
     }
 
@@ -96,7 +105,7 @@ final class TableWrites {
     }
 
     void addDeletes(Pipeline pipeline, List<Write> writes) {
-        add(pipeline, BulkWriter::delete, writes);
+        add(pipeline, table.endsRows() ? BulkWriter::end : BulkWriter::delete, writes);
     }
 
     private void add(Pipeline pipeline, BulkCall call, List<Write> writes) {

@@ -8,6 +8,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.dialect.Dialect;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Pipeline;
@@ -215,6 +216,16 @@ public final class Target {
     int write(TableName table, String sql) {
         try {
             return db().update("write to " + table, sql);
+        } catch (DatabaseException e) {
+            throw e.redacted("write to " + table);
+        }
+    }
+
+    void write(TableName table, Clause statement) {
+        Pipeline pipeline = pipeline("write to " + table);
+        pipeline.add(statement.sql(), statement.parameters());
+        try {
+            pipeline.send();
         } catch (DatabaseException e) {
             throw e.redacted("write to " + table);
         }

@@ -15,7 +15,6 @@ import io.typedcdc.internal.drift.Findings.Sides;
 import io.typedcdc.internal.drift.Findings.Subject;
 import io.typedcdc.internal.drift.Refusal;
 import io.typedcdc.internal.drift.SourceSchema;
-import io.typedcdc.internal.model.ColumnSpec;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
@@ -67,7 +66,8 @@ public final class TargetComparison {
         TargetComparison comparison = new TargetComparison(target, shape, Optional.of(catalog));
         Refusal.ofTarget(catalog.name(), shape.sourceSpec().table(), comparison.findings());
         return TableLayout.of(catalog.name(), List.copyOf(comparison.matched), comparison.shape.key())
-                .withKeyEnforced(target.dialect().enforces(catalog, names(comparison.matchedKey())));
+                .withKeyEnforced(target.dialect().enforces(catalog, names(comparison.matchedKey())))
+                .withEnding(comparison.shape.ending());
     }
 
     /** The rows of the table that is to be created; refuses one that cannot be. */
@@ -117,7 +117,13 @@ public final class TargetComparison {
                     "Choose a shorter one with Replica.into.");
         }
         for (int i = 0; i < shape.columns().size(); i++) {
-            canBeAdded(subject(i), shape.columns().get(i).name());
+            String column = shape.columns().get(i).name();
+            canBeAdded(subject(i), column);
+            if (names(shape.columns().subList(0, i)).stream()
+                    .anyMatch(other -> dialect.nameOrder().compare(other, column) == 0)) {
+                namesSuit = false;
+                takenTwice(subject(i), column);
+            }
         }
         if (!namesSuit) {
             return;
@@ -167,6 +173,16 @@ public final class TargetComparison {
         }
 
         String suitable = dialect.typeFor(wanted);
+        int index = shape.columns().indexOf(wanted);
+        if (index >= shape.valueColumns() && shape.key().contains(index)) {
+            findings.breaking(
+                    Kind.TARGET_COLUMN_MISSING,
+                    subject,
+                    new Sides(suitable, "no such column"),
+                    "There is no column " + wanted.name() + ", which the key needs for the replica's mode or scope.",
+                    "Have a new table created: name one with Replica.into.");
+            return;
+        }
         catalog.unreadableType(wanted.name())
                 .ifPresentOrElse(
                         type -> unsuitable(
@@ -182,10 +198,8 @@ public final class TargetComparison {
                                 // Nullable, because the rows that exist get their values only from the reload.
                                 run("ALTER TABLE " + dialect.quote(name) + " ADD " + dialect.quote(wanted.name()) + " "
                                         + suitable
-                                        + (shape.columns().indexOf(wanted)
-                                                        < shape.writtenSpec()
-                                                                .columns()
-                                                                .size()
+                                        + (wanted.nullable()
+                                                        || shape.member(index).isPresent()
                                                 ? " NULL"
                                                 : " NOT NULL DEFAULT 0"))));
     }
@@ -193,12 +207,9 @@ public final class TargetComparison {
     private void compare(Subject subject, CatalogColumn wanted, CatalogColumn found, CatalogTable catalog) {
         String suitable = dialect.typeFor(wanted);
         Sides sides = new Sides(wanted.type(), found.type());
+        int index = shape.columns().indexOf(wanted);
         if (matched.contains(found)) {
-            unsuitable(
-                    subject,
-                    new Sides("a column of its own", found.name()),
-                    "Two members are written to one column.",
-                    "Correct the renames.");
+            takenTwice(subject, found.name());
         } else if (found.origin() == CatalogColumn.Origin.COMPUTED
                 || found.origin() == CatalogColumn.Origin.PERIOD
                 || found.type().kind() == SqlType.Kind.ROWVERSION) {
@@ -213,19 +224,26 @@ public final class TargetComparison {
                     sides,
                     "Column " + wanted.name() + " cannot hold " + wanted.type() + " values.",
                     "Make it " + suitable + ".");
-        } else if (shape.key().contains(shape.columns().indexOf(wanted))
-                && !found.traits().canBeKey()) {
+        } else if (shape.key().contains(index) && !found.traits().canBeKey()) {
             unsuitable(
                     subject,
                     sides,
                     "Key column " + found.name() + " has a type that rows cannot be found by.",
                     "Make it " + suitable + ".");
-        } else if (!shape.isMapped()) {
-            // Nothing says which values a mapping function gives.
+        } else if (index < shape.valueColumns() ? !shape.isMapped() : !shape.isScope(index)) {
+            // Nothing says which values a mapping function gives, and a scope has only one.
             width(subject, wanted, found, catalog);
         }
         matched.add(found);
         offerConversion(wanted, found, catalog);
+    }
+
+    private void takenTwice(Subject subject, String column) {
+        unsuitable(
+                subject,
+                new Sides("a column of its own", column),
+                "Two values are written to column " + column + ".",
+                "Give one another name with Replica.column.");
     }
 
     private void offerConversion(CatalogColumn wanted, CatalogColumn found, CatalogTable catalog) {
@@ -364,10 +382,8 @@ public final class TargetComparison {
     }
 
     private Subject subject(int index) {
-        List<ColumnSpec> members = shape.writtenSpec().columns();
         return new Subject(
-                index < members.size() ? members.get(index).member() : null,
-                shape.columns().get(index).name());
+                shape.member(index).orElse(null), shape.columns().get(index).name());
     }
 
     private String run(String statement) {

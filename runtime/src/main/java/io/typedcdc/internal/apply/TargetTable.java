@@ -6,7 +6,9 @@ import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.catalog.ColumnTraits;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.DatabaseException;
+import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.model.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** A target table that is known to suit a replica, and the carrying out of writes to it. */
 public final class TargetTable {
     private final Target target;
-    private final ReplicaMode mode;
+    private final RowShape<?, ?> shape;
+    private final @Nullable Object scope;
     private final CatalogTable catalog;
     private final TableLayout layout;
     private final TableWrites writes;
@@ -32,9 +35,9 @@ public final class TargetTable {
     private final WritePlanner planner;
 
     private TargetTable(Target target, RowShape<?, ?> plain, CatalogTable catalog) {
-        RowShape<?, ?> shape = plain.in(target.dialect(), Optional.of(catalog));
+        this.shape = plain.in(target.dialect(), Optional.of(catalog));
         this.target = target;
-        this.mode = shape.mode();
+
         this.catalog = catalog;
         this.layout = TargetComparison.layout(target, shape, catalog);
         this.writes = new TableWrites(target, layout);
@@ -44,6 +47,7 @@ public final class TargetTable {
                 .collect(Collectors.joining(", "));
 
         this.planner = new WritePlanner(target.dialect(), shape, layout);
+        this.scope = shape.scope().map(planner::fitted).orElse(null);
     }
 
     public static TargetTable open(Target target, RowShape<?, ?> shape, boolean createIfMissing) {
@@ -113,20 +117,69 @@ public final class TargetTable {
         return catalog.foreignKeys().stream().filter(key -> key.parent().equals(name()));
     }
 
+    public RowShape<?, ?> shape() {
+        return shape;
+    }
+
     ReplicaMode mode() {
-        return mode;
+        return shape.mode();
+    }
+
+    /** The table's columns, with one row to each of the source's. */
+    TableLayout rowLayout() {
+        return mode().keepsChanges() ? TableLayout.of(name(), layout.columns(), shape.rowKey()) : layout;
+    }
+
+    String quoted(OwnColumn column) {
+        return target.dialect()
+                .quote(layout.columns().get(shape.indexOf(column)).name());
+    }
+
+    /** The condition that the row called {@code alias} is this replica's. */
+    Clause isInScope(String alias) {
+        CatalogColumn column = layout.columns().get(layout.columns().size() - 1);
+        return scope == null
+                ? Clause.of("1 = 1")
+                : Clause.of(alias + "." + target.dialect().quote(column.name()) + " = ")
+                        .then(target.dialect().keyValue(column, scope));
+    }
+
+    /** The condition that the row called {@code alias} is this replica's, and has not ended. */
+    Clause isLive(String alias) {
+        return isInScope(alias)
+                .then(
+                        layout.endsRows()
+                                ? " AND " + alias + "."
+                                        + target.dialect().quote(layout.end().name()) + " IS NULL"
+                                : "");
+    }
+
+    /** See {@link ReplicaMode#currentRows}. */
+    public Clause currentRows() {
+        return mode().currentRows(this);
+    }
+
+    public boolean hasRowsInScope() {
+        Clause query = Clause.of("SELECT 1 WHERE EXISTS (SELECT 1 FROM "
+                        + target.dialect().quote(name()) + " t WHERE ")
+                .then(isInScope("t"))
+                .then(")");
+        try (Results results = target.db().stream("look into " + name(), query.sql(), query)) {
+            return !results.list(row -> true).isEmpty();
+        }
     }
 
     /** Whether anything but its key makes the order of writes, or the steps between, matter. */
     public boolean isConstrained() {
-        return !mayNet()
-                || !catalog.foreignKeys().isEmpty()
-                || !otherUniqueKeys().isEmpty();
+        return !mode().keepsChanges()
+                && (!mayNet()
+                        || !catalog.foreignKeys().isEmpty()
+                        || !otherUniqueKeys().isEmpty());
     }
 
-    /** False if its mode or a trigger would miss the states between source transactions. */
+    /** False if a trigger would miss the states between source transactions. */
     boolean mayNet() {
-        return mode.mayNet() && !catalog.hasTriggers();
+        return !catalog.hasTriggers();
     }
 
     List<CatalogTable.UniqueKey> otherUniqueKeys() {

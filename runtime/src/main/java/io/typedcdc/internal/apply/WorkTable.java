@@ -6,6 +6,7 @@ import io.typedcdc.internal.Digests;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.KeyAfter;
 import io.typedcdc.internal.model.SqlType;
@@ -29,6 +30,7 @@ public final class WorkTable {
     private static final int PAGE_OF_LARGE_ROWS = 8;
 
     private final TargetTable table;
+    private final TableLayout layout;
     private final Target target;
     private final TableName name;
     private final TableWrites writes;
@@ -37,21 +39,29 @@ public final class WorkTable {
     public WorkTable(TargetTable table, String owner) {
         this.table = table;
         this.target = table.target();
-        TableLayout original = table.layout();
-        String signature = original.columns().stream()
+        this.layout = table.rowLayout();
+        String signature = layout.columns().stream()
                 .map(column -> column.name() + " " + column.type()
                         + column.traits().type() + " "
                         + (column.collation() == null ? "" : column.collation().name()))
-                .collect(joining("\n", owner + "\n" + original.name() + "\n" + original.key() + "\n", ""));
-        this.name = new TableName(original.name().schema(), "typed_cdc_work_" + Digests.shortHex(signature));
+                .collect(joining(
+                        "\n",
+                        owner
+                                + table.shape()
+                                        .scope()
+                                        .map(scope -> "\n" + scope.text())
+                                        .orElse("") + "\n" + layout.name() + "\n" + layout.key() + "\n",
+                        ""));
+        this.name = new TableName(layout.name().schema(), "typed_cdc_work_" + Digests.shortHex(signature));
         List<CatalogColumn> columns = Stream.concat(
-                        original.columns().stream().map(column -> column.copyAs(column.name(), true)),
+                        layout.columns().stream().map(column -> column.copyAs(column.name(), true)),
                         Stream.of(ACTION, EXISTED))
                 .toList();
         // Whether the row existed is a fact about a key's first write.
-        List<Integer> updatable = TableLayout.of(name, columns.subList(0, columns.size() - 1), original.key())
+        List<Integer> updatable = TableLayout.of(name, columns.subList(0, columns.size() - 1), layout.key())
                 .updatable();
-        this.writes = new TableWrites(target, new TableLayout(name, columns, original.key(), updatable));
+        this.writes = new TableWrites(
+                target, new TableLayout(name, columns, layout.key(), updatable).withEnding(layout.ending()));
     }
 
     public TableName name() {
@@ -63,7 +73,7 @@ public final class WorkTable {
     }
 
     public String definition() {
-        return target.dialect().createWorkTable(name, table.layout(), List.of(ACTION, EXISTED));
+        return target.dialect().createWorkTable(name, layout, List.of(ACTION, EXISTED));
     }
 
     public void create() {
@@ -87,7 +97,11 @@ public final class WorkTable {
     void put(List<Write> deletes, List<Write> upserts) {
         List<Write> flagged = flagged(deletes, Action.DELETE);
         // Deleted keys such as 'a' and 'A' can be one to the database, which trips a set-based statement.
-        if (flagged.size() < 2 || !table.layout().keyHasEqualVariants()) {
+        if (layout.endsRows()) {
+            // Such a delete can break no reference, so it need not wait. Its row may be in either table.
+            writes.delete(flagged);
+            table.write(deletes, List.of());
+        } else if (flagged.size() < 2 || !layout.keyHasEqualVariants()) {
             writes.upsert(flagged);
         } else if (target.attempt(() -> writes.upsert(flagged)).isPresent()) {
             writes.statements().upsert(flagged);
@@ -96,7 +110,7 @@ public final class WorkTable {
     }
 
     void remove(List<Write> rows) {
-        writes.delete(rows);
+        writes.remove(rows);
     }
 
     long count(Action action) {
@@ -114,7 +128,6 @@ public final class WorkTable {
             return read(action, backwards, "", statement -> {});
         }
         Dialect dialect = target.dialect();
-        TableLayout layout = table.layout();
         List<CatalogColumn> key = layout.keyColumns();
         IntFunction<@Nullable Object> last = part -> after.row()[layout.key().get(part)];
         List<Write> page = List.of();
@@ -135,7 +148,6 @@ public final class WorkTable {
     }
 
     private List<Write> read(Action action, boolean backwards, String andCondition, Db.Binder parameters) {
-        TableLayout layout = table.layout();
         int rows =
                 layout.columns().stream().anyMatch(column -> column.type().isLarge()) ? PAGE_OF_LARGE_ROWS : PAGE_ROWS;
         // A work table has no statistics, so a planner would expect less than a page and sort all that is left.
@@ -169,18 +181,20 @@ public final class WorkTable {
                 name, dialect.update(name, "w", dialect.quote(ACTION.name()) + " = " + action.stored(), condition));
     }
 
-    /** Adds a delete for every row of the target table that has no row here. */
+    /** Adds a delete for every live row of the target table that has no row here. */
     void deleteAllOthers() {
         Dialect dialect = target.dialect();
-        List<CatalogColumn> key = table.layout().keyColumns();
+        List<CatalogColumn> key = layout.keyColumns();
         target.write(
                 name,
-                "INSERT INTO " + quoted() + " (" + dialect.names("", key) + ", " + dialect.quote(ACTION.name())
-                        + ") SELECT "
-                        + dialect.names("t.", key) + ", " + Action.DELETE.stored() + " FROM "
-                        + dialect.quote(table.name())
-                        + " t WHERE NOT EXISTS (SELECT 1 FROM " + quoted()
-                        + " w WHERE " + dialect.sameKey(table.layout(), "w", "t") + ")");
+                Clause.of("INSERT INTO " + quoted() + " (" + dialect.names("", key) + ", "
+                                + dialect.quote(ACTION.name())
+                                + ") SELECT "
+                                + dialect.names("t.", key) + ", " + Action.DELETE.stored() + " FROM "
+                                + dialect.quote(table.name())
+                                + " t WHERE NOT EXISTS (SELECT 1 FROM " + quoted()
+                                + " w WHERE " + dialect.sameKey(layout, "w", "t") + ") AND ")
+                        .then(table.isLive("t")));
     }
 
     String quoted() {
@@ -199,7 +213,7 @@ public final class WorkTable {
     /** The condition that the target table's row called {@code alias} waits here. */
     String hasRowFor(String alias, Action action) {
         return "EXISTS (SELECT 1 FROM " + quoted() + " w WHERE "
-                + target.dialect().sameKey(table.layout(), "w", alias) + " AND " + is(action) + ")";
+                + target.dialect().sameKey(layout, "w", alias) + " AND " + is(action) + ")";
     }
 
     /** A condition on the row called {@code w}. */

@@ -18,11 +18,25 @@ public final class WritePlanner {
     private final RowShape<?, ?> shape;
     private final TableLayout layout;
     private final ColumnFit[] fits;
+    private final List<Integer> deleteColumns;
 
     WritePlanner(Dialect dialect, RowShape<?, ?> shape, TableLayout layout) {
         this.shape = shape;
         this.layout = layout;
         this.fits = ColumnFit.ofAll(dialect, shape, layout);
+        this.deleteColumns = layout.keyAndEnding();
+    }
+
+    /** A scope's value, as its column holds it. */
+    Object fitted(Scope scope) {
+        try {
+            return Objects.requireNonNull(fits[fits.length - 1].fit(scope.value()));
+        } catch (ColumnFit.Misfit e) {
+            throw new CdcException(
+                    Code.TARGET_UNSUITABLE,
+                    "Column " + scope.name() + " of " + layout.name() + " cannot hold the scope " + scope.text() + ": "
+                            + e.getMessage() + ". Change the column, or the value given to scope().");
+        }
     }
 
     /** The row that the table should have for a source row. A value that it cannot hold stays as it is, and so differs. */
@@ -51,18 +65,35 @@ public final class WritePlanner {
                 && after != null
                 && (before == after || RowKey.of(before, sourceKey).equals(RowKey.of(after, sourceKey)));
         @Nullable Object[] row = after == null ? null : shape.row(after);
-        Consumer<Write> fitting = write -> {
-            if (write.delete()) {
-                fitKey(write).ifPresent(sink);
-            } else {
-                sink.accept(fit(write));
-            }
-        };
+        if (shape.mode().isLog()) {
+            // Without a key only its old values say which row was updated, so that is logged as a delete and an insert.
+            log(edit, row, sameKey && !sourceKey.isEmpty(), sink);
+            return;
+        }
         if (before != null && (!sameKey || row == null)) {
-            shape.mode().remove(shape.keyRow(before), position, fitting);
+            fitKey(new Write(shape.stamped(shape.keyRow(before), Operation.DELETE, edit), true, true, position))
+                    .ifPresent(sink);
         }
         if (row != null) {
-            shape.mode().put(row, sameKey, position, fitting);
+            sink.accept(fit(new Write(shape.stamped(row, Operation.UPDATE, edit), false, sameKey, position)));
+        }
+    }
+
+    private void log(Edit edit, @Nullable Object @Nullable [] row, boolean sameKey, Consumer<Write> sink) {
+        @Nullable Object[] before = edit.before();
+        boolean updates = sameKey && row != null;
+        @Nullable Object[] old = null;
+        if (before != null) {
+            boolean usable = edit.beforeIsWhole() || shape.copiesValues();
+            old = usable && !(updates && shape.copiesValues()) ? shape.row(before) : shape.keyRow(before);
+        }
+        if (old != null && !updates) {
+            sink.accept(fit(new Write(shape.stamped(old, Operation.DELETE, edit), false, false, edit.position())));
+        }
+        if (row != null) {
+            Operation operation =
+                    edit.isLoaded() ? Operation.LOAD : updates && old != null ? Operation.UPDATE : Operation.INSERT;
+            sink.accept(fit(new Write(shape.stamped(row, operation, edit), false, false, edit.position())));
         }
     }
 
@@ -97,7 +128,7 @@ public final class WritePlanner {
         @Nullable Object[] row = delete.row();
         @Nullable Object[] key = new Object[row.length];
         try {
-            for (int column : layout.key()) {
+            for (int column : deleteColumns) {
                 key[column] = fits[column].fit(row[column]);
             }
             return Optional.of(new Write(key, true, delete.existed(), delete.position()));
@@ -107,8 +138,15 @@ public final class WritePlanner {
     }
 
     String describe(@Nullable Object[] row, @Nullable Position position) {
-        return shape.sourceSpec().table() + " with key "
-                + RowKey.of(row, layout.key()).describe(layout.keyColumns())
+        List<Integer> key = shape.entityKey();
+        return shape.sourceSpec().table()
+                + (key.isEmpty()
+                        ? ""
+                        : " with key "
+                                + RowKey.of(row, key)
+                                        .describe(key.stream()
+                                                .map(layout.columns()::get)
+                                                .toList()))
                 + (position == null ? "" : " at position " + position);
     }
 }

@@ -1,8 +1,25 @@
 package io.typedcdc.internal.engine;
 
+import java.util.Objects;
+
 /** A destination that has rows of its own, which a load must fill or replace: a replica. */
 public interface TableCopy extends Destination {
     boolean isEmpty();
+
+    /** Whether it is another table, or another part of it, than the one that a state was stored for. */
+    default boolean isAnotherThan(Identity.Table known) {
+        return Objects.requireNonNull(identity().target()).isAnotherThan(known);
+    }
+
+    /** Whether it keeps something of past changes, which no load could make up for. */
+    default boolean needsEveryChange() {
+        return false;
+    }
+
+    /** Whether a load adds to its rows, in place of replacing them. */
+    default boolean isAppendedTo() {
+        return false;
+    }
 
     /** Whether rows that were written for the stored {@link Identity.Table#content()} are the ones that it would write. */
     boolean agreesWith(String content);

@@ -33,6 +33,10 @@ final class Transitions {
 
     /** @param mayReplace whether the rows that a replica's table has are the sync's own, or the user has given them up */
     DestinationState load(Destination destination, boolean mayReplace) {
+        return load(destination, mayReplace, head);
+    }
+
+    private DestinationState load(Destination destination, boolean mayReplace, Bookmark from) {
         DestinationState.Holding holding = null;
         if (destination instanceof TableCopy copy && !copy.isEmpty()) {
             if (!mayReplace) {
@@ -45,10 +49,10 @@ final class Transitions {
                                 + " to replace them. If they are current and the sync is"
                                 + " new, choose a StartPoint. Otherwise name another table with Replica.into.");
             }
-            holding = new DestinationState.Holding(copy.workTable(), true);
+            holding = copy.isAppendedTo() ? null : new DestinationState.Holding(copy.workTable(), true);
         }
         return new DestinationState(
-                destination.identity(), head, DestinationState.Loading.FROM_THE_START, holding, false, false);
+                destination.identity(), from, DestinationState.Loading.FROM_THE_START, holding, false, false);
     }
 
     /**
@@ -60,20 +64,21 @@ final class Transitions {
         Bookmark position = requireNonNull(known.position());
         Optional<CdcGapException> otherSource = continuity.otherSource(destination, known.identity(), position);
         Optional<CdcGapException> missing = continuity.missingChanges(destination, known.identity(), position);
-        if (requested && (destination instanceof TableCopy || otherSource.isPresent() || missing.isPresent())) {
-            return load(destination, true);
+        boolean lost = otherSource.isPresent() || missing.isPresent();
+        boolean skips = destination instanceof TableCopy copy && !copy.needsEveryChange();
+        if (requested && (destination instanceof TableCopy || lost)) {
+            return load(destination, true, skips || lost ? head : position);
         }
         // No reload that the user has not asked for may put another table's rows in the place of these.
         if (otherSource.isPresent()) {
             throw otherSource.get();
         }
         if (destination instanceof TableCopy copy) {
-            if (requireNonNull(copy.identity().target())
-                    .isAnotherThan(requireNonNull(known.identity().target()))) {
+            if (copy.isAnotherThan(requireNonNull(known.identity().target()))) {
                 return load(copy, false);
             }
-            if (isUnusable(copy, known, behind)) {
-                return load(copy, true);
+            if (isUnusable(copy, known, behind) && (skips || !lost)) {
+                return load(copy, true, skips ? head : position);
             }
         }
         if (missing.isPresent()) {

@@ -77,9 +77,11 @@ public final class Checkpoints {
             stored.states().values().forEach(state -> known.add(state.identity().label()));
             owned.forEach(table -> known.add(Identity.labelOf(table)));
             requireKnown(sync, labels, known);
-            owners.release(owned.stream()
-                    .filter(table -> named.contains(Identity.labelOf(table)))
-                    .toList());
+            owners.release(
+                    Owner.sync(sync),
+                    owned.stream()
+                            .filter(table -> named.contains(Identity.labelOf(table)))
+                            .toList());
             if (stored.revision() > 0) {
                 store.open(stored);
                 store.close(stored, without(stored, named));

@@ -3,6 +3,7 @@ package io.typedcdc.internal.sink;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.Names;
+import io.typedcdc.internal.apply.Scope;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.engine.Identity;
@@ -10,13 +11,16 @@ import io.typedcdc.internal.engine.Remedies;
 import io.typedcdc.internal.engine.TryAgain;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.model.TableName;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Says who writes each target table, so that nobody deletes or replaces another's rows. */
@@ -27,7 +31,18 @@ public final class Owners {
     private static final String OF_JOBS = "typed_cdc_staging_owners";
 
     /** The scope of an owner that has all of a table's rows. */
-    private static final String WHOLE_TABLE = "";
+    static final String WHOLE_TABLE = "";
+
+    private record Claim(TableName table, String scope, Owner owner) {
+        /** A database may compare scopes in any case. */
+        boolean overlaps(Claim other) {
+            return scope.equals(WHOLE_TABLE) || other.scope.equals(WHOLE_TABLE) || scope.equalsIgnoreCase(other.scope);
+        }
+
+        List<Object> key() {
+            return List.of(table.schema(), table.name(), scope);
+        }
+    }
 
     private final Target target;
     private final TableName name;
@@ -54,7 +69,7 @@ public final class Owners {
         Map<TableName, Owner> all = new HashMap<>();
         for (String schema : target.dialect().schemasWith(target.db(), OF_JOBS)) {
             Owners owners = ofJobs(target, new TableName(schema, OF_JOBS));
-            all.putAll(owners.read(owners.table));
+            read(owners.table).forEach(claim -> all.put(claim.table(), claim.owner()));
         }
         return all;
     }
@@ -69,19 +84,35 @@ public final class Owners {
      * @param inherited those that it wrote before owners were recorded; the first to record one has it
      */
     public void claim(Owner owner, Collection<TableName> tables, Set<TableName> inherited) {
-        Map<TableName, Owner> recorded = read(table);
-        requireFree(tables, recorded, other -> !other.equals(owner), name);
-        List<TableName> unclaimed = tables.stream()
-                .filter(it -> !recorded.containsKey(it))
+        claim(owner, tables, it -> WHOLE_TABLE, inherited);
+    }
+
+    /** Takes a part of each table, and gives up any other part of it. */
+    void claim(
+            Owner owner, Collection<TableName> tables, Function<TableName, String> scopes, Set<TableName> inherited) {
+        List<Claim> wanted = tables.stream()
                 .distinct()
+                .map(it -> new Claim(it, scopes.apply(it), owner))
+                .toList();
+        List<Claim> recorded = read(table);
+        requireFree(wanted, recorded, other -> !other.equals(owner), name);
+        Map<TableName, List<Claim>> own =
+                byTable(recorded.stream().filter(it -> it.owner().equals(owner)).toList());
+        List<Claim> unclaimed = wanted.stream()
+                .filter(it -> own.getOrDefault(it.table(), List.of()).stream()
+                        .noneMatch(had -> had.scope().equals(it.scope())))
                 .toList();
         if (unclaimed.isEmpty()) {
             return;
         }
-        List<TableName> fresh =
-                unclaimed.stream().filter(it -> !inherited.contains(it)).toList();
         if (owner.isSync()) {
-            requireFree(fresh, ofFormatOneSyncs(), other -> !other.equals(owner), name);
+            requireFree(
+                    unclaimed.stream()
+                            .filter(it -> !inherited.contains(it.table()))
+                            .toList(),
+                    ofFormatOneSyncs(),
+                    other -> !other.equals(owner),
+                    name);
         }
         for (String records : List.of(OF_SYNCS, OF_JOBS)) {
             target.dialect().schemasWith(target.db(), records).stream()
@@ -89,46 +120,62 @@ public final class Owners {
                     .filter(elsewhere -> !elsewhere.equals(name))
                     .forEach(elsewhere -> requireFreeIn(elsewhere, unclaimed));
         }
+        delete(unclaimed.stream()
+                .flatMap(it -> own.getOrDefault(it.table(), List.of()).stream())
+                .toList());
+        record(unclaimed, owner);
+    }
+
+    private void record(List<Claim> claims, Owner owner) {
         try {
-            table.insert(unclaimed.stream()
+            table.insert(claims.stream()
                     .map(it -> List.<Object>of(
-                            it.schema(), it.name(), WHOLE_TABLE, owner.kind(), owner.name(), owner.source()))
+                            it.table().schema(),
+                            it.table().name(),
+                            it.scope(),
+                            owner.kind(),
+                            owner.name(),
+                            owner.source()))
                     .toList());
         } catch (DatabaseException e) {
             throw e.isConstraintViolation()
                     ? new TryAgain(
                             Code.TARGET_UNSUITABLE,
-                            "Another sync or job has just taken one of the tables " + unclaimed
-                                    + ". Run again to see which.",
+                            "Another sync or job has just taken one of the tables "
+                                    + claims.stream().map(Claim::table).toList() + ". Run again to see which.",
                             e)
                     : e;
         }
     }
 
-    /** The tables that somebody has. */
+    /** The tables that somebody has, or has a part of. */
     Set<TableName> taken() {
-        return read(table).keySet();
+        return byTable(read(table)).keySet();
     }
 
     List<TableName> tablesOf(Owner owner) {
-        return read(table).entrySet().stream()
-                .filter(entry -> entry.getValue().equals(owner))
-                .map(Map.Entry::getKey)
+        return read(table).stream()
+                .filter(claim -> claim.owner().equals(owner))
+                .map(Claim::table)
                 .toList();
     }
 
-    void release(List<TableName> tables) {
-        table.delete(tables.stream()
-                .map(it -> List.<Object>of(it.schema(), it.name()))
+    void release(Owner owner, List<TableName> tables) {
+        delete(read(table).stream()
+                .filter(claim -> claim.owner().equals(owner) && tables.contains(claim.table()))
                 .toList());
     }
 
+    private void delete(List<Claim> claims) {
+        table.delete(claims.stream().map(Claim::key).toList());
+    }
+
     /** Connections with another default schema keep their records there, and can write the same tables. */
-    private void requireFreeIn(TableName elsewhere, List<TableName> tables) {
+    private void requireFreeIn(TableName elsewhere, List<Claim> wanted) {
         try {
             OwnTable checkpoints = CheckpointRow.tableIn(target, elsewhere.schema());
             requireFree(
-                    tables,
+                    wanted,
                     read(tableAt(elsewhere)),
                     // A sync that never began may be this one, whose default schema has changed since.
                     other -> !other.isSync()
@@ -141,34 +188,41 @@ public final class Owners {
         }
     }
 
-    private Map<TableName, Owner> ofFormatOneSyncs() {
-        Map<TableName, Owner> owners = byTable();
+    private List<Claim> ofFormatOneSyncs() {
+        List<Claim> claims = new ArrayList<>();
         OwnTable checkpoints = CheckpointRow.tableIn(target, name.schema());
         for (CheckpointRow row : checkpoints.select(Map.of("format_version", 1), CheckpointRow::read)) {
-            FormatOne.replicas(row.state()).forEach(replica -> owners.put(replica, Owner.sync(row.name())));
+            FormatOne.replicas(row.state())
+                    .forEach(replica -> claims.add(new Claim(replica, WHOLE_TABLE, Owner.sync(row.name()))));
         }
-        return owners;
+        return claims;
     }
 
-    private void requireFree(
-            Collection<TableName> tables,
-            Map<TableName, Owner> owners,
-            Predicate<Owner> objects,
-            TableName recordedIn) {
-        for (TableName wanted : tables) {
-            Owner other = owners.get(wanted);
-            if (other != null && objects.test(other)) {
-                List<TableName> all = tables.stream()
-                        .filter(it -> other.equals(owners.get(it)))
+    private void requireFree(List<Claim> wanted, List<Claim> claims, Predicate<Owner> objects, TableName recordedIn) {
+        Map<TableName, List<Claim>> recorded = byTable(claims);
+        Function<Claim, Optional<Claim>> rival = own -> recorded.getOrDefault(own.table(), List.of()).stream()
+                .filter(other -> other.overlaps(own) && objects.test(other.owner()))
+                .findFirst();
+        for (Claim own : wanted) {
+            rival.apply(own).ifPresent(other -> {
+                List<TableName> all = wanted.stream()
+                        .filter(it -> rival.apply(it).map(Claim::owner).equals(Optional.of(other.owner())))
+                        .map(Claim::table)
                         .toList();
                 throw new CdcException(
                         Code.TARGET_UNSUITABLE,
-                        "Target table " + wanted + " belongs to " + other
+                        (other.scope().equals(WHOLE_TABLE)
+                                        ? "Target table "
+                                        : "Scope " + other.scope() + " of target table ")
+                                + own.table() + " belongs to " + other.owner()
                                 + (isHere(recordedIn) ? "" : " of schema " + recordedIn.schema())
-                                + ", and a second writer would delete or replace its rows. Write to another table: name one with"
-                                + " Replica.into, or stage from a job with another name. If that " + other.kind()
-                                + " no longer writes the table, " + releaseOf(other, all, recordedIn));
-            }
+                                + ", and a second writer would delete or replace its rows. "
+                                + (other.scope().equals(WHOLE_TABLE)
+                                        ? "Write to another table: name one with Replica.into, or stage from a job with another name."
+                                        : "Give each sync a scope of its own, with Replica.scope.")
+                                + " If that " + other.owner().kind() + " no longer writes the table, "
+                                + releaseOf(other.owner(), all, recordedIn));
+            });
         }
     }
 
@@ -190,20 +244,21 @@ public final class Owners {
     }
 
     /** A table is claimed before it is created, and the catalog may then spell it in another case. */
-    private Map<TableName, Owner> byTable() {
-        return new TreeMap<>(
+    private Map<TableName, List<Claim>> byTable(List<Claim> claims) {
+        Map<TableName, List<Claim>> byTable = new TreeMap<>(
                 Comparator.comparing(TableName::quoted, target.dialect().nameOrder()));
+        claims.forEach(claim ->
+                byTable.computeIfAbsent(claim.table(), it -> new ArrayList<>()).add(claim));
+        return byTable;
     }
 
-    private Map<TableName, Owner> read(OwnTable records) {
-        Map<TableName, Owner> owners = byTable();
-        records.select(
-                        Map.of(),
-                        row -> Map.entry(
-                                new TableName(row.getString(1), row.getString(2)),
-                                new Owner(row.getString(4), row.getString(5), row.getString(6))))
-                .forEach(entry -> owners.put(entry.getKey(), entry.getValue()));
-        return owners;
+    private static List<Claim> read(OwnTable records) {
+        return records.select(
+                Map.of(),
+                row -> new Claim(
+                        new TableName(row.getString(1), row.getString(2)),
+                        row.getString(3),
+                        new Owner(row.getString(4), row.getString(5), row.getString(6))));
     }
 
     private OwnTable tableAt(TableName records) {
@@ -213,7 +268,7 @@ public final class Owners {
                 3,
                 "table_schema nvarchar(128)",
                 "table_name nvarchar(256)",
-                "scope nvarchar(64)",
+                "scope nvarchar(" + Scope.LONGEST + ")",
                 "owner_kind nvarchar(8)",
                 "owner_name nvarchar(" + Names.LONGEST + ")",
                 "owner_source nvarchar(600)");

@@ -13,6 +13,8 @@ import java.util.List;
 
 /** A digest of all that can be seen to decide a replica's rows. When it changes, the replica is loaded again. */
 final class ReplicaContent {
+    private static final String BEFORE_SCOPE = "@";
+
     private ReplicaContent() {}
 
     /** The order of an entity's members plays no part. */
@@ -22,14 +24,28 @@ final class ReplicaContent {
         TableLayout to = replica.writer().table().layout();
         List<String> facts = new ArrayList<>();
         for (int i = 0; i < from.size(); i++) {
+            int written =
+                    spec.mapping() == null ? replica.writer().table().shape().indexOf(i) : -1;
             facts.add("from " + describe(from.get(i))
-                    + (spec.mapping() == null ? " to " + to.columns().get(i).name() : ""));
+                    + (written < 0 ? "" : " to " + to.columns().get(written).name()));
         }
         to.columns().forEach(column -> facts.add("to " + column.name()));
         to.keyColumns().forEach(column -> facts.add("key " + column.name()));
         facts.add("filtered " + (spec.filter() != null));
         facts.add("revision " + spec.revision());
-        return Digests.shortHex(facts.stream().sorted().collect(joining("\n")));
+        spec.masks().forEach((column, mask) -> facts.add("masked " + column + " " + mask.identity()));
+        return Digests.shortHex(facts.stream().sorted().collect(joining("\n")))
+                + spec.scope()
+                        .map(scope -> BEFORE_SCOPE + Digests.shortHex(scope.text()))
+                        .orElse("");
+    }
+
+    static boolean haveSameScope(String content, String other) {
+        return scopeOf(content).equals(scopeOf(other));
+    }
+
+    private static String scopeOf(String content) {
+        return content.contains(BEFORE_SCOPE) ? content.substring(content.indexOf(BEFORE_SCOPE)) : "";
     }
 
     /**

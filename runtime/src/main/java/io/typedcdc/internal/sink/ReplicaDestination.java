@@ -3,6 +3,7 @@ package io.typedcdc.internal.sink;
 import io.typedcdc.CdcException;
 import io.typedcdc.internal.apply.Edit;
 import io.typedcdc.internal.apply.ReplicaSet;
+import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.ReplicaWriter;
 import io.typedcdc.internal.apply.Write;
 import io.typedcdc.internal.engine.Identity;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** A target table that is kept equal to a source table. */
+/** A target table that follows a source table. */
 final class ReplicaDestination implements TableCopy {
     private final ReplicaTables.Opened replica;
     private final ReplicaWriter writer;
@@ -62,31 +63,56 @@ final class ReplicaDestination implements TableCopy {
 
     @Override
     public boolean needsDetails() {
-        return false;
+        return replica.spec().isLog();
+    }
+
+    @Override
+    public boolean needsTimes() {
+        return replica.spec().needsTimes();
+    }
+
+    @Override
+    public boolean needsEveryChange() {
+        return replica.spec().mode() != ReplicaSpec.Mode.MIRROR;
+    }
+
+    @Override
+    public boolean isAppendedTo() {
+        return replica.spec().isLog();
+    }
+
+    @Override
+    public boolean isAnotherThan(Identity.Table known) {
+        return table.isAnotherThan(known) || !ReplicaContent.haveSameScope(table.content(), known.content());
     }
 
     @Override
     public void load(LoadedRows chunk) {
         List<RawChange<?, ?>> rows = chunk.rows();
         List<Write> loaded = new ArrayList<>(rows.size());
-        rows.forEach(row -> plan(row, loaded::add));
+        for (int i = 0; i < rows.size(); i++) {
+            plan(rows.get(i), Edit.loaded(rows.get(i), chunk.readAt(), chunk.before() + i), loaded::add);
+        }
+        if (chunk.before() == 0) {
+            writer.beginLoad();
+        }
         written().load(loaded, chunk.followed());
     }
 
     @Override
     public void accept(RawChange<?, ?> change, boolean reprocessing) {
         written = true;
-        plan(change, writes);
+        plan(change, needsDetails() ? Edit.withOldRow(change) : Edit.of(change), writes);
     }
 
-    /** Calls the user's filter and mapping functions. */
-    private void plan(RawChange<?, ?> change, Consumer<Write> planned) {
+    /** Calls the user's filter, mapping and masks. */
+    private void plan(RawChange<?, ?> change, Edit edit, Consumer<Write> planned) {
         try {
-            writer.table().planner().plan(Edit.of(change), planned);
+            writer.table().planner().plan(edit, planned);
         } catch (CdcException e) {
             throw e;
         } catch (RuntimeException e) {
-            throw HandlerDestination.failed("Filtering or mapping failed on " + change.describe(), e);
+            throw HandlerDestination.failed("Filtering, mapping or masking failed on " + change.describe(), e);
         }
     }
 
@@ -109,13 +135,14 @@ final class ReplicaDestination implements TableCopy {
 
     @Override
     public boolean isEmpty() {
-        return isEmpty.getAsBoolean();
+        return replica.spec().scope().isEmpty() ? isEmpty.getAsBoolean() : !outside.ask(writer.table()::hasRowsInScope);
     }
 
     @Override
     public boolean agreesWith(String content) {
         return content.equals(table.content())
                 || (replica.spec().revision() == 0
+                        && !replica.spec().hidesValues()
                         && content.equals(FormatOne.content(
                                 source().source().columns(),
                                 writer.table().layout().columns())));

@@ -10,6 +10,7 @@ import io.typedcdc.CdcTable;
 import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.ReplicaWriter;
 import io.typedcdc.internal.apply.RowShape;
+import io.typedcdc.internal.apply.Scope;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.apply.TargetRights;
 import io.typedcdc.internal.apply.TargetTable;
@@ -23,6 +24,7 @@ import io.typedcdc.internal.source.CapturedTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,10 +65,17 @@ final class ReplicaTables {
                 .filter(name -> config.createMissingTables() && !existing.containsKey(name))
                 .toList();
         Map<TableName, DestinationState> states = storedReplicas();
-        claim(
-                Stream.concat(existing.values().stream().map(CatalogTable::name), missing.stream())
-                        .toList(),
-                states.keySet());
+        Map<TableName, String> scopes = new LinkedHashMap<>();
+        for (RowShape<?, ?> shape : shapes) {
+            TableName name = shape.targetName(target.defaultSchema());
+            CatalogTable found = existing.get(name);
+            if (found != null || config.createMissingTables()) {
+                scopes.put(
+                        found == null ? name : found.name(),
+                        shape.scope().map(Scope::text).orElse(Owners.WHOLE_TABLE));
+            }
+        }
+        claim(scopes, states.keySet());
         requestReloads(states.keySet().stream()
                 .filter(known -> missing.stream().anyMatch(name -> name.quoted().equalsIgnoreCase(known.quoted()))));
 
@@ -117,13 +126,14 @@ final class ReplicaTables {
     }
 
     /** Also takes the tables of absent replicas, which format 1 had no owner for. */
-    private void claim(List<TableName> present, Set<TableName> stored) {
-        Set<TableName> wanted = new LinkedHashSet<>(present);
+    private void claim(Map<TableName, String> scopes, Set<TableName> stored) {
+        Set<TableName> wanted = new LinkedHashSet<>(scopes.keySet());
         if (!wanted.containsAll(stored)) {
             Set<TableName> taken = owners.taken();
             stored.stream().filter(table -> !taken.contains(table)).forEach(wanted::add);
         }
-        owners.claim(Owner.sync(config.name()), wanted, stored);
+        owners.claim(
+                Owner.sync(config.name()), wanted, table -> scopes.getOrDefault(table, Owners.WHOLE_TABLE), stored);
     }
 
     private void createWorkTables(List<ReplicaWriter> writers, Map<TableName, DestinationState> states) {

@@ -70,6 +70,20 @@ public record RawChange<E, K>(
         }
     }
 
+    /** The old row of an update or a delete that was read with its details. It fills in what {@code before} lacks. */
+    public OldRow<E> oldRow() {
+        SourceTable<E, K> source = table.source();
+        OldRow<E> old = after == null
+                ? OldRow.ofDelete(source, keyRow())
+                : OldRow.ofUpdate(source, before, after, changedColumns());
+        return old.onlyFrom(requireNonNull(capture));
+    }
+
+    private ColumnFlags<E> changedColumns() {
+        Capture from = requireNonNull(capture);
+        return new ColumnFlags<>(table.source(), column -> from.changed(column, mask));
+    }
+
     private Change<E, K> build(boolean reprocessing) {
         SourceTable<E, K> source = table.source();
         Change.Origin<E, K> origin = new Change.Origin<>(
@@ -79,15 +93,11 @@ public record RawChange<E, K>(
                 reprocessing || (capture != null && !capture.isComplete()));
         K key = source.mapping().toKey(keyRow());
         if (after == null) {
-            return new Change.Delete<>(
-                    origin, key, OldRow.ofDelete(source, keyRow()).onlyFrom(requireNonNull(capture)));
+            return new Change.Delete<>(origin, key, oldRow());
         }
         E row = source.mapping().toEntity(after);
         if (position.operation() == UPDATE) {
-            Capture from = requireNonNull(capture);
-            ColumnFlags<E> changed = new ColumnFlags<>(source, column -> from.changed(column, mask));
-            return new Change.Update<>(
-                    origin, key, OldRow.ofUpdate(source, before, after, changed).onlyFrom(from), row, changed);
+            return new Change.Update<>(origin, key, oldRow(), row, changedColumns());
         }
         return position.operation() == LOADED
                 ? new Change.Loaded<>(origin, key, row)

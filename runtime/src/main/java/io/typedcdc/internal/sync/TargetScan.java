@@ -6,19 +6,19 @@ import io.typedcdc.internal.apply.ColumnFit;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.model.SqlType;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads all rows of a target table, in no order. Some drivers hold many rows at once whatever their size, so
+ * Reads the current rows of a target table, in no order. Some drivers hold many rows at once whatever their size, so
  * rows with large values are read one at a time.
  */
-record TargetScan(Db db, Dialect dialect, TableLayout table) implements TableComparison.Rows {
+record TargetScan(Db db, Dialect dialect, TableLayout table, Clause current) implements TableComparison.Rows {
     private static final int LARGE_BYTES = 8000;
 
     @Override
@@ -31,10 +31,10 @@ record TargetScan(Db db, Dialect dialect, TableLayout table) implements TableCom
         // PostgreSQL's driver streams only inside a transaction.
         db.inTransaction(() -> {
             if (size.isEmpty() || dialect.rowByRow().isPresent()) {
-                read(table.columns(), "1 = 1", dialect.rowByRow().orElse(statement -> {}), rows);
+                read(table.columns(), current, rows);
             } else {
-                read(table.columns(), size + " <= " + LARGE_BYTES, statement -> {}, rows);
-                read(table.keyColumns(), size + " > " + LARGE_BYTES, statement -> {}, key -> readRow(key, rows));
+                read(table.columns(), current.then(" AND " + size + " <= " + LARGE_BYTES), rows);
+                read(table.keyColumns(), current.then(" AND " + size + " > " + LARGE_BYTES), key -> readRow(key, rows));
             }
             return true;
         });
@@ -48,25 +48,22 @@ record TargetScan(Db db, Dialect dialect, TableLayout table) implements TableCom
 
     private void readRow(@Nullable Object[] values, Consumer<@Nullable Object[]> rows) {
         List<CatalogColumn> key = table.keyColumns();
-        read(
-                table.columns(),
-                IntStream.range(0, key.size())
-                        .mapToObj(i -> "t." + dialect.quote(key.get(i).name()) + " = "
-                                + dialect.keyPlaceholder(key.get(i), values[i]))
-                        .collect(joining(" AND ")),
-                statement -> {
-                    for (int i = 0; i < key.size(); i++) {
-                        dialect.bind(statement, i + 1, key.get(i), values[i]);
-                    }
-                },
-                rows);
+        Clause row = Clause.of(dialect.quote(table.name()) + " t WHERE ");
+        for (int i = 0; i < key.size(); i++) {
+            row = row.then((i == 0 ? "t." : " AND t.")
+                            + dialect.quote(key.get(i).name()) + " = ")
+                    .then(dialect.keyValue(key.get(i), values[i]));
+        }
+        read(table.columns(), row, rows);
     }
 
-    private void read(
-            List<CatalogColumn> columns, String condition, Db.Binder parameters, Consumer<@Nullable Object[]> rows) {
+    private void read(List<CatalogColumn> columns, Clause from, Consumer<@Nullable Object[]> rows) {
         Dialect.Selection selection = dialect.select(columns);
-        String sql = "SELECT " + selection.sql() + " FROM " + dialect.quote(table.name()) + " t WHERE " + condition;
-        try (Results results = db.stream("read " + table.name(), sql, parameters)) {
+        try (Results results =
+                db.stream("read " + table.name(), "SELECT " + selection.sql() + " FROM " + from.sql(), statement -> {
+                    dialect.rowByRow().orElse(it -> {}).bind(statement);
+                    from.bind(statement);
+                })) {
             results.eachRow(row -> {
                 rows.accept(selection.reader().read(row));
                 return true;

@@ -5,6 +5,7 @@ import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.RowShape;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.apply.TargetTable;
+import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.drift.RowSecurity;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.sink.DatabaseSink;
@@ -30,13 +31,20 @@ final class Verification {
             Target target = new Target(targetDb, home.apply(targetDb).schema());
             List<Difference> differences = new ArrayList<>();
             for (ReplicaSpec<?, ?> replica : config.sink().replicas()) {
+                if (replica.source().keyColumns().isEmpty()) {
+                    continue;
+                }
                 SourceTable<?, ?> table = SourceTable.describe(source, replica.source());
                 TargetTable copy = TargetTable.open(target, new RowShape<>(replica, table.columns()), false);
                 requireAllRows(source, table);
+                TableLayout values = TableLayout.of(
+                        copy.name(),
+                        copy.layout().columns().subList(0, copy.shape().valueColumns()),
+                        copy.shape().entityKey());
                 differences.addAll(new TableComparison(
-                                copy.layout(),
+                                values,
                                 rows -> scan(source, table, copy, config.windowSize(), rows),
-                                new TargetScan(targetDb, target.dialect(), copy.layout()))
+                                new TargetScan(targetDb, target.dialect(), copy.layout(), copy.currentRows()))
                         .differences(limit));
                 requireAllRows(source, table);
             }

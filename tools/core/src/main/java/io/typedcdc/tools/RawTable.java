@@ -79,4 +79,9 @@ public record RawTable(TableSpec spec)
     public <T> @Nullable T toMember(TableColumn<Raw, T> column, @Nullable Object value) {
         return (T) value;
     }
+
+    @Override
+    public <T> @Nullable Object fromMember(TableColumn<Raw, T> column, @Nullable T value) {
+        return value;
+    }
 }

@@ -1,4 +1,4 @@
-package io.typedcdc.processor.read;
+package io.typedcdc.internal.model;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,6 +6,7 @@ import io.typedcdc.CdcNaming;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** The naming strategies. */
 public final class Naming {
@@ -19,6 +20,16 @@ public final class Naming {
             case PASCAL_CASE -> pascalCase(javaName);
             case SPRING_BOOT -> springBoot(javaName, false);
         };
+    }
+
+    /** The name in a target for a source's name, which can also have spaces and signs between its words. */
+    public static String inTarget(@Nullable CdcNaming naming, String sqlName) {
+        if (naming == null || naming == CdcNaming.AS_IS) {
+            return sqlName;
+        }
+        String words = String.join(
+                "_", sqlName.replaceAll("[^\\p{L}\\p{M}\\p{N}_]+", " ").strip().split(" ", -1));
+        return words.isEmpty() ? sqlName : apply(naming, words);
     }
 
     /**

@@ -1,0 +1,113 @@
+package io.typedcdc.internal.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import io.typedcdc.internal.dialect.Dialect;
+import io.typedcdc.internal.engine.Sink;
+import io.typedcdc.internal.jdbc.Clause;
+import io.typedcdc.internal.jdbc.Results;
+import io.typedcdc.internal.source.Bookmark;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * An entry for each change and each loaded row, in the order of the table's key. That begins with the number of the load, since a
+ * load replaces all that came before it, and a restored source uses its LSNs again.
+ */
+final class ChangeLog implements ReplicaMode {
+    private static final List<OwnColumn> POSITION =
+            List.of(OwnColumn.LOAD, OwnColumn.LSN, OwnColumn.COMMAND_ID, OwnColumn.SEQUENCE, OwnColumn.OPERATION);
+
+    @Override
+    public List<OwnColumn> columns() {
+        return Stream.concat(POSITION.stream(), Stream.of(OwnColumn.COMMIT_TIME))
+                .toList();
+    }
+
+    @Override
+    public List<OwnColumn> key() {
+        return POSITION;
+    }
+
+    @Override
+    public boolean keepsChanges() {
+        return true;
+    }
+
+    @Override
+    public boolean isLog() {
+        return true;
+    }
+
+    @Override
+    public WriteBuffer buffer(TargetTable table) {
+        return new Entries(table);
+    }
+
+    @Override
+    public void reloaded(TargetTable table, WorkTable work, Bookmark asOf) {
+        throw new IllegalStateException("A log holds nothing back");
+    }
+
+    /** Each key's newest entry since the last load, unless that is a delete. */
+    @Override
+    public Clause currentRows(TargetTable table) {
+        Dialect dialect = table.target().dialect();
+        String newestFirst = POSITION.stream()
+                .map(column -> "x." + table.quoted(column) + " DESC")
+                .collect(joining(", "));
+        return Clause.of("(SELECT x.*, ROW_NUMBER() OVER (PARTITION BY "
+                        + dialect.names("x.", table.rowLayout().keyColumns()) + " ORDER BY " + newestFirst
+                        + ") AS cdc_age FROM " + dialect.quote(table.name()) + " x WHERE ")
+                .then(table.isInScope("x"))
+                .then(" AND x." + table.quoted(OwnColumn.LOAD) + " = (")
+                .then(lastLoad(table))
+                .then(")) t WHERE t.cdc_age = 1 AND t." + table.quoted(OwnColumn.OPERATION) + " <> '"
+                        + Operation.DELETE.text() + "'");
+    }
+
+    private static Clause lastLoad(TargetTable table) {
+        return Clause.of("SELECT MAX(m." + table.quoted(OwnColumn.LOAD) + ") FROM "
+                        + table.target().dialect().quote(table.name()) + " m WHERE ")
+                .then(table.isInScope("m"));
+    }
+
+    private static final class Entries implements WriteBuffer {
+        private final TargetTable table;
+        private List<Write> entries = new ArrayList<>();
+        private boolean beginsLoad;
+
+        Entries(TargetTable table) {
+            this.table = table;
+        }
+
+        @Override
+        public void beginLoad() {
+            beginsLoad = true;
+        }
+
+        @Override
+        public void add(Write write) {
+            entries.add(write);
+        }
+
+        @Override
+        public void drain(Sink sink) {
+            if (entries.isEmpty()) {
+                return;
+            }
+            List<Write> written = entries;
+            entries = new ArrayList<>();
+            // Asked each time, as another instance may have loaded the table since.
+            Clause query = lastLoad(table);
+            try (Results results = table.target().db().stream("read " + table.name(), query.sql(), query)) {
+                Long load = results.single(row -> row.getLong(1)) + (beginsLoad ? 1 : 0);
+                int column = table.shape().indexOf(OwnColumn.LOAD);
+                written.forEach(entry -> entry.row()[column] = load);
+            }
+            beginsLoad = false;
+            sink.accept(List.of(), written);
+        }
+    }
+}

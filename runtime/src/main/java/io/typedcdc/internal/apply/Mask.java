@@ -1,0 +1,46 @@
+package io.typedcdc.internal.apply;
+
+import io.typedcdc.internal.model.SqlType;
+import io.typedcdc.internal.value.ValueText;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
+import java.util.function.Function;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is written in place of a column's values. NULL stays NULL.
+ *
+ * @param identity changes whenever the mask is known to give other values
+ * @param type null for the column's own
+ */
+public record Mask(String identity, @Nullable SqlType type, Function<Object, @Nullable Object> function) {
+    private static final String HMAC = "HmacSHA256";
+
+    public static Mask of(Function<Object, @Nullable Object> function) {
+        return new Mask("function", null, function);
+    }
+
+    /** HMAC-SHA-256 of the value's text in UTF-8, in hex. */
+    public static Mask keyedHash(byte[] secret) {
+        Mac mac;
+        try {
+            mac = Mac.getInstance(HMAC);
+            mac.init(new SecretKeySpec(secret, HMAC));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every Java platform has " + HMAC, e);
+        }
+        Function<Object, @Nullable Object> hash = value -> {
+            Object plain = value instanceof BigDecimal number ? number.stripTrailingZeros() : value;
+            byte[] text = ValueText.format(plain).getBytes(StandardCharsets.UTF_8);
+            // Many syncs may share one replica's definition.
+            synchronized (mac) {
+                return HexFormat.of().formatHex(mac.doFinal(text));
+            }
+        };
+        return new Mask("hash " + hash.apply(HMAC), SqlType.parse("nvarchar(64)"), hash);
+    }
+}

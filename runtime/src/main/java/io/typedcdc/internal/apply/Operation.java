@@ -1,0 +1,19 @@
+package io.typedcdc.internal.apply;
+
+/** What a change means to a replica. A row that begins to pass its filter, for example, is inserted. */
+enum Operation {
+    LOAD("load"),
+    INSERT("insert"),
+    UPDATE("update"),
+    DELETE("delete");
+
+    private final String text;
+
+    Operation(String text) {
+        this.text = text;
+    }
+
+    String text() {
+        return text;
+    }
+}

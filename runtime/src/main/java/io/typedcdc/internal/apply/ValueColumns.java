@@ -1,0 +1,84 @@
+package io.typedcdc.internal.apply;
+
+import io.typedcdc.internal.catalog.CatalogColumn;
+import io.typedcdc.internal.model.EntityMapping;
+import io.typedcdc.internal.model.Naming;
+import io.typedcdc.internal.model.SqlType;
+import io.typedcdc.internal.model.TableSpec;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Those of an entity's columns that a replica writes, under their names in the target and with their masks. */
+final class ValueColumns {
+    private final List<CatalogColumn> columns = new ArrayList<>();
+
+    /** For each, its index among the entity's. */
+    private final List<Integer> origins = new ArrayList<>();
+
+    private final List<@Nullable Mask> masks = new ArrayList<>();
+    private final List<Integer> key;
+    private final boolean asTheyAre;
+
+    /** @param all the columns of the entity that is written */
+    ValueColumns(ReplicaSpec<?, ?> replica, List<CatalogColumn> all) {
+        TableSpec entity = EntityMapping.of(replica.written()).spec();
+        for (int i = 0; i < all.size(); i++) {
+            String name = entity.columns().get(i).name();
+            if (replica.leftOut().contains(name)) {
+                continue;
+            }
+            String written = replica.renames().getOrDefault(name, Naming.inTarget(replica.naming(), name));
+            // A delete may lack old values.
+            boolean nullable =
+                    all.get(i).nullable() || (replica.isLog() && !entity.key().contains(i));
+            Mask mask = replica.masks().get(name);
+            SqlType maskedType = mask == null ? null : mask.type();
+            columns.add(
+                    maskedType == null
+                            ? all.get(i).copyAs(written, nullable)
+                            : CatalogColumn.plain(written, maskedType, nullable));
+            origins.add(i);
+            masks.add(mask);
+        }
+        this.key = entity.key().stream().map(origins::indexOf).toList();
+        this.asTheyAre = !replica.hidesValues();
+    }
+
+    List<CatalogColumn> columns() {
+        return columns;
+    }
+
+    List<Integer> key() {
+        return key;
+    }
+
+    /** For each column, its index among the entity's. */
+    List<Integer> origins() {
+        return origins;
+    }
+
+    /** Does not change the row that it is given. */
+    @Nullable
+    Object[] of(@Nullable Object[] entityRow) {
+        if (asTheyAre) {
+            return entityRow;
+        }
+        @Nullable Object[] row = new Object[columns.size()];
+        for (int i = 0; i < row.length; i++) {
+            Object value = entityRow[origins.get(i)];
+            Mask mask = masks.get(i);
+            row[i] = value == null || mask == null ? value : mask.function().apply(value);
+        }
+        return row;
+    }
+
+    @Nullable
+    Object[] keyOf(@Nullable Object[] entityRow) {
+        @Nullable Object[] row = new Object[columns.size()];
+        for (int column : key) {
+            row[column] = entityRow[origins.get(column)];
+        }
+        return row;
+    }
+}
