@@ -22,6 +22,7 @@
   <modules>
     <module>bom</module>
     <module>runtime</module>
+    <module>mysql</module>
     <module>processor</module>
     <module>testkit</module>
     <module>tools/core</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>io.typedcdc</groupId>
         <artifactId>typed-cdc-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.typedcdc</groupId>
+        <artifactId>typed-cdc-mysql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -106,6 +112,16 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>com.mysql</groupId>
+        <artifactId>mysql-connector-j</artifactId>
+        <version>9.7.0</version>
       </dependency>
       <dependency>
         <groupId>com.h2database</groupId>

@@ -20,6 +20,11 @@
       </dependency>
       <dependency>
         <groupId>io.typedcdc</groupId>
+        <artifactId>typed-cdc-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.typedcdc</groupId>
         <artifactId>typed-cdc-processor</artifactId>
         <version>${project.version}</version>
       </dependency>

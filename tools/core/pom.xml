@@ -29,6 +29,16 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.typedcdc</groupId>
+      <artifactId>typed-cdc-mysql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>runtime</scope>

@@ -105,7 +105,7 @@ class ChainsTest extends TargetCase {
         begin(
                 "INSERT INTO child VALUES (1, 1, 1), (2, 1, 2), (3, 2, 2), (4, 2, 3), (5, 3, 1), (6, 3, 3)",
                 seatsWithin(1, 3)
-                        + "; ALTER TABLE child ADD CONSTRAINT ck_parent CHECK (parent BETWEEN 1 AND 3 AND parent = (id + 1) / 2)");
+                        + "; ALTER TABLE child ADD CONSTRAINT ck_parent CHECK (parent BETWEEN 1 AND 3 AND 2 * parent BETWEEN id AND id + 1)");
         assertFollows(
                 "UPDATE child SET seat = 2 + parent - seat WHERE parent = 1; UPDATE child SET seat = 5 - seat WHERE parent = 2;"
                         + "UPDATE child SET seat = 4 - seat WHERE parent = 3",
@@ -162,7 +162,7 @@ class ChainsTest extends TargetCase {
     void aChainOfRequiredReferencesComesAndGoes(String options) {
         if (!options.isEmpty()) {
             // SQL Server allows no cascade from a table to itself.
-            assumeTarget(TargetKind.H2, TargetKind.POSTGRES);
+            assumeTarget(TargetKind.H2, TargetKind.POSTGRES, TargetKind.MARIADB);
         }
         begin("", TO_ITSELF + options);
         assertFollows(CHAIN, 200);

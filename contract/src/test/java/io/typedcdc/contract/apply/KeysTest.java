@@ -121,6 +121,7 @@ class KeysTest extends TargetCase {
                 KeysTest_CasedCdc.TABLE);
         target.execute(
                 switch (kind) {
+                    case MARIADB -> "CREATE TABLE cased (code varchar(9) COLLATE utf8mb4_general_ci PRIMARY KEY)";
                     case SQL_SERVER -> "CREATE TABLE cased (code varchar(9) COLLATE Latin1_General_CI_AS PRIMARY KEY)";
                     case H2 -> "CREATE TABLE cased (code varchar_ignorecase(9) PRIMARY KEY)";
                     case POSTGRES -> """

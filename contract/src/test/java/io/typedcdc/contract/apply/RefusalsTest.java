@@ -31,7 +31,7 @@ class RefusalsTest extends TargetCase {
             name varchar(40), qty smallint           | N's3cr3t', 40000      | column qty
             name varchar(40), qty int NOT NULL       | N's3cr3t', NULL       | column qty
             name char(8), qty int                    | N's3cr3t', 1          | column name
-            name varchar(40), qty int CONSTRAINT ck_qty CHECK (qty > 0) | N's3cr3t', 0 | constraint ck_qty
+            name varchar(40), qty int, CONSTRAINT ck_qty CHECK (qty > 0) | N's3cr3t', 0 | constraint ck_qty
             """)
     void aValueThatDoesNotFitIsNamedAndNothingIsSkipped(String columns, String values, String named) {
         install(Item.DDL, ITEM);

@@ -102,7 +102,7 @@ class ShapesTest extends TargetCase {
             assertThat(sync.verify()).isEmpty();
         }
         assertThat(target.column("SELECT id FROM item WHERE own IS NULL ORDER BY 1"))
-                .isEqualTo(row(1, 2));
+                .isEqualTo(kind == TargetKind.MARIADB ? row() : row(1, 2));
     }
 
     @ParameterizedTest
@@ -122,7 +122,7 @@ class ShapesTest extends TargetCase {
             catchUp(sync);
             assertThat(sync.verify()).isEmpty();
         }
-        assertThat(target.query("SELECT SUM(a), CAST(SUM(b) AS int) FROM flagged"))
+        assertThat(target.query("SELECT CAST(SUM(a) AS int), CAST(SUM(b) AS int) FROM flagged"))
                 .containsExactly(row(1, rows - 1));
     }
 

@@ -20,8 +20,9 @@ public final class TargetDatabase implements AutoCloseable {
     private final Deque<Runnable> cleanup = new ArrayDeque<>();
     private final SqlRunner sql;
     private TestDatabase engine;
+    private MariaDb mariaDb;
 
-    /** Skips the case if it asks for PostgreSQL and none is given. */
+    /** Skips the case if it asks for a server and none is given. */
     public TargetDatabase(TargetKind kind) {
         this(kind, "typedcdc_" + UUID.randomUUID().toString().substring(0, 8));
     }
@@ -30,6 +31,9 @@ public final class TargetDatabase implements AutoCloseable {
     public TargetDatabase(TargetKind kind, String name) {
         this.kind = kind;
         this.name = name;
+        Assumptions.assumeTrue(
+                System.getProperty("cdc.test.targets", kind.name()).contains(kind.name()),
+                "Not among cdc.test.targets");
         switch (kind) {
             case SQL_SERVER -> {
                 engine = TestDatabase.create();
@@ -41,6 +45,11 @@ public final class TargetDatabase implements AutoCloseable {
                 execute("SET DB_CLOSE_DELAY -1");
                 cleanup.push(() -> execute("SET DB_CLOSE_DELAY 0"));
             }
+            case MARIADB -> {
+                mariaDb = new MariaDb(name);
+                sql = new SqlRunner(mariaDb.forTheTest());
+                cleanup.push(mariaDb::drop);
+            }
             default -> {
                 sql = new SqlRunner(postgres());
                 execute("CREATE SCHEMA " + name);
@@ -50,7 +59,7 @@ public final class TargetDatabase implements AutoCloseable {
     }
 
     public DataSource dataSource() {
-        return sql.dataSource();
+        return kind == TargetKind.MARIADB ? MariaDb.connect(mariaDb.url()) : sql.dataSource();
     }
 
     /** Of a database in another process. */
@@ -59,19 +68,19 @@ public final class TargetDatabase implements AutoCloseable {
             String server = postgresUrl();
             return server + (server.contains("?") ? "&" : "?") + "currentSchema=" + name;
         }
-        return engine.jdbcUrl();
+        return kind == TargetKind.MARIADB ? mariaDb.url() : engine.jdbcUrl();
     }
 
     public void execute(String script) {
-        sql.execute(script);
+        sql.execute(kind == TargetKind.MARIADB ? MariaDb.translate(script) : script);
     }
 
     public List<List<Object>> query(String query) {
-        return sql.query(query);
+        return sql.query(kind == TargetKind.MARIADB ? MariaDb.translate(query) : query);
     }
 
     public List<Object> column(String query) {
-        return sql.column(query);
+        return query(query).stream().map(row -> row.get(0)).toList();
     }
 
     /** The database behind {@link TargetKind#SQL_SERVER}. */
@@ -90,6 +99,10 @@ public final class TargetDatabase implements AutoCloseable {
     /** Creates {@link #user()}, who may connect and see the schema, and nothing else. */
     public DataSource asNewUser() {
         Assumptions.assumeTrue(kind != TargetKind.SQL_SERVER, "The harness has one login");
+        if (kind == TargetKind.MARIADB) {
+            cleanup.push(() -> execute("DROP USER " + user()));
+            return mariaDb.asNewUser(user());
+        }
         execute("CREATE USER " + user() + " PASSWORD '" + name + "'");
         if (kind == TargetKind.H2) {
             return h2(user());

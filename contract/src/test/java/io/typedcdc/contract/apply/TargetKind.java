@@ -5,5 +5,6 @@ public enum TargetKind {
     /** A second database on the engine under test. */
     SQL_SERVER,
     H2,
-    POSTGRES
+    POSTGRES,
+    MARIADB
 }

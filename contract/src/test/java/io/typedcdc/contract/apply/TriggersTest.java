@@ -63,6 +63,10 @@ class TriggersTest extends TargetCase {
                     case H2 ->
                         "CREATE TRIGGER audited AFTER INSERT, UPDATE, DELETE ON item FOR EACH ROW CALL '"
                                 + Audit.class.getName() + "'";
+                    case MARIADB -> """
+                            CREATE TRIGGER i AFTER INSERT ON item FOR EACH ROW INSERT INTO audit VALUES ('I', NEW.id, NEW.name, NEW.qty);
+                            CREATE TRIGGER u AFTER UPDATE ON item FOR EACH ROW INSERT INTO audit VALUES ('U', NEW.id, NEW.name, NEW.qty);
+                            CREATE TRIGGER d AFTER DELETE ON item FOR EACH ROW INSERT INTO audit VALUES ('D', OLD.id, OLD.name, OLD.qty)""";
                     case POSTGRES -> """
                     CREATE FUNCTION audit() RETURNS trigger LANGUAGE plpgsql AS $$ DECLARE r item = COALESCE(NEW, OLD); BEGIN
                         INSERT INTO audit VALUES (left(TG_OP, 1), r.id, r.name, r.qty); RETURN NULL; END $$;

@@ -229,7 +229,12 @@ class ValuesTest extends TargetCase {
             assertThat(sync.verify()).isEmpty();
         }
         String query = "SELECT \"pattern\", " + COLUMNS + " FROM \"everything\" ORDER BY 1";
-        List<List<Object>> stored = target.query(kind == TargetKind.POSTGRES ? withCompanions(query) : query).stream()
+        List<List<Object>> stored = target
+                .query(
+                        kind == TargetKind.POSTGRES
+                                ? withCompanions(query)
+                                : kind == TargetKind.MARIADB ? forMariaDb(query) : query)
+                .stream()
                 .distinct()
                 .toList();
         assertThat(stored)
@@ -269,6 +274,20 @@ class ValuesTest extends TargetCase {
                         "to_char((zoned AT TIME ZONE 'UTC') + " + offset + ", '" + dateTime
                                 + "') || cdc_zoned_nanos / 100"
                                 + " || CASE WHEN cdc_zoned_offset < 0 THEN '-' ELSE '+' END || to_char(abs(cdc_zoned_offset) * INTERVAL '1 minute', 'HH24:MI')");
+    }
+
+    /** The same for MariaDB, which also has GUIDs as text and prints only six digits of a float. */
+    private static String forMariaDb(String query) {
+        String dateTime = "'%Y-%m-%dT%H:%i:%s.%f') || ";
+        return query.replace("\"guid\"", "UPPER(guid)")
+                .replace("\"single\"", "single + 0e0")
+                .replace("\"fineclock\"", "TIME_FORMAT(fineclock, '%H:%i:%s.%f') || (cdc_fineclock_nanos DIV 100)")
+                .replace("\"fine\"", "DATE_FORMAT(fine, " + dateTime + "(cdc_fine_nanos DIV 100)")
+                .replace(
+                        "\"zoned\"",
+                        "DATE_FORMAT(zoned + INTERVAL cdc_zoned_offset MINUTE, " + dateTime
+                                + "(cdc_zoned_nanos DIV 100)"
+                                + " || IF(cdc_zoned_offset < 0, '-', '+') || TIME_FORMAT(SEC_TO_TIME(ABS(cdc_zoned_offset) * 60), '%H:%i')");
     }
 
     /** What {@link #withCompanions} gives is text. */

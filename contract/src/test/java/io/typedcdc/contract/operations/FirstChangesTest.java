@@ -33,6 +33,8 @@ class FirstChangesTest extends OperationsCase {
         target.execute(BOX_DDL);
         target.execute(
                 switch (kind) {
+                    case MARIADB ->
+                        "CREATE TRIGGER audited AFTER UPDATE ON box FOR EACH ROW INSERT INTO seen VALUES (NEW.qty, 'update')";
                     case SQL_SERVER ->
                         "CREATE TRIGGER audited ON box AFTER UPDATE AS INSERT INTO seen SELECT qty, 'update' FROM inserted";
                     case H2 ->

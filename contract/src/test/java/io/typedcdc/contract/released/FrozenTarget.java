@@ -11,6 +11,7 @@ final class FrozenTarget {
     private FrozenTarget() {}
 
     static TargetDatabase restore(TargetKind kind, String state) {
+        Assumptions.assumeTrue(kind != TargetKind.MARIADB, "The release could not write to it");
         Assumptions.assumeTrue(
                 kind != TargetKind.SQL_SERVER || TestDatabase.areEmbedded(),
                 "The files have the embedded engine's collation and spelling of names");

@@ -126,7 +126,9 @@ final class OrderSearch implements ConstraintSolver {
         }
         deleteInOrder(FEW_PASSES);
         deleting.forEach(rows -> succeeds(rows::detachDoomed));
-        deleteInOrder(Integer.MAX_VALUE);
+        do {
+            deleteInOrder(Integer.MAX_VALUE);
+        } while (any(deleting, WaitingRows::deleteOwnParents));
         return firstOf(deleting, rows -> succeeds(rows::deleteAll) ? Optional.empty() : rows.rowByRow(Action.DELETE));
     }
 

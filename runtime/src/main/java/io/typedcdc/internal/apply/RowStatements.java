@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.DatabaseException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -45,6 +46,18 @@ final class RowStatements {
             return;
         }
         update(writes);
+        String what = "write to " + table.name();
+        try {
+            if (writes.isEmpty()
+                    || dialect.insertMissing(
+                            target.pipeline(what),
+                            table,
+                            writes.stream().map(Write::row).toList())) {
+                return;
+            }
+        } catch (DatabaseException e) {
+            throw e.redacted(what);
+        }
         insertWith(
                 writes,
                 withKey(all),

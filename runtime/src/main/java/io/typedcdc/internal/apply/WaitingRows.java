@@ -150,6 +150,13 @@ final class WaitingRows {
                         .collect(joining()));
     }
 
+    /** Only where all children are known, since the database may not look for any. */
+    boolean deleteOwnParents() {
+        return !constraints.toItself().isEmpty()
+                && constraints.children().size() == table.references().count()
+                && target.changes(() -> dialect.deletingOwnParents(target.db(), this::deleteUnreferenced));
+    }
+
     void deleteAll() {
         delete(isWaiting(Action.DELETE));
     }

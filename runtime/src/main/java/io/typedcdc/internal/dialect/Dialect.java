@@ -8,6 +8,7 @@ import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.catalog.TypeCoverage;
 import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.Pipeline;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.model.TableName;
 import java.sql.Connection;
@@ -318,6 +319,16 @@ public interface Dialect {
     default List<List<@Nullable Object[]>> inRequests(Db db, List<@Nullable Object[]> rows, List<Integer> columns)
             throws SQLException {
         return List.of(rows);
+    }
+
+    /** Inserts those of the rows whose key the table lacks. False if that is left to a batch of {@code INSERT ... SELECT}. */
+    default boolean insertMissing(Pipeline pipeline, TableLayout table, List<@Nullable Object[]> rows) {
+        return false;
+    }
+
+    /** Runs a delete of rows that only they themselves refer to, if the database objects to that otherwise. Passes on the count. */
+    default int deletingOwnParents(Db db, IntSupplier delete) {
+        return 0;
     }
 
     /** Empty if there is no faster way than a statement for each row. */

@@ -26,6 +26,8 @@ public interface Server {
         /** The address names no database. */
         NO_DATABASE,
         TRANSIENT,
+        /** It will fail again, whatever its driver says. */
+        REFUSED,
         UNKNOWN
     }
 

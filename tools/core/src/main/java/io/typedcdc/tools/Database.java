@@ -28,6 +28,7 @@ public final class Database implements DataSource {
 
     static {
         DRIVER_LOGS.forEach(log -> log.setLevel(Level.OFF));
+        System.getProperties().putIfAbsent("mariadb.logging.disable", "true");
     }
 
     private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("jdbc:[\\w:]+//[^=]*@");
@@ -108,7 +109,10 @@ public final class Database implements DataSource {
     private static Driver driver(Role role, String url) {
         // No driver reads user:password@host, and they quote the parts that they cannot read.
         boolean suits = !LOGIN_BEFORE_HOST.matcher(url).lookingAt()
-                && (role == Role.TARGET || !(url.startsWith("jdbc:postgresql:") || url.startsWith("jdbc:h2:")));
+                && (role == Role.TARGET
+                        || !(url.startsWith("jdbc:postgresql:")
+                                || url.startsWith("jdbc:h2:")
+                                || url.startsWith("jdbc:mariadb:")));
         for (Driver driver : ServiceLoader.load(Driver.class, Database.class.getClassLoader())) {
             if (suits && accepts(driver, url)) {
                 return driver;
@@ -117,7 +121,9 @@ public final class Database implements DataSource {
         throw new CdcException(
                 Code.INVALID_ARGUMENT,
                 "The " + role + "'s URL is not valid. Write it as jdbc:sqlserver://host:1433;databaseName=name"
-                        + (role == Role.TARGET ? ", jdbc:postgresql://host:5432/name or jdbc:h2:path." : "."));
+                        + (role == Role.TARGET
+                                ? ", jdbc:postgresql://host:5432/name, jdbc:h2:path or, for MySQL too, jdbc:mariadb://host:3306/name."
+                                : "."));
     }
 
     boolean hasUrlOf(Database other) {
