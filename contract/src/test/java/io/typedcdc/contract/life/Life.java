@@ -46,6 +46,7 @@ final class Life implements AutoCloseable {
     final SourceWorld source;
     final TargetWorld target;
     final Journal journal;
+    final Optional<Warehouse> warehouse;
     final Clock clock = () -> this.nanos;
 
     int sourceNamesChangedAt = -1;
@@ -87,6 +88,7 @@ final class Life implements AutoCloseable {
         this.target = new TargetWorld(random, postgres, linked);
         this.source = new SourceWorld(random, bulk, loads);
         this.journal = new Journal(source, target);
+        this.warehouse = Optional.of(new Warehouse(this, new Random(seed))).filter(it -> seed % 4 < 2);
         note("starter " + underStarter + ", loads " + loads + ", bulk " + bulk + ", linked " + linked + ", retention "
                 + retention + ", transactions " + hasTransactionHandler);
     }
@@ -123,6 +125,10 @@ final class Life implements AutoCloseable {
 
     private void count(String what) {
         note(what);
+        tally(what);
+    }
+
+    void tally(String what) {
         coverage.merge(what, 1, Integer::sum);
     }
 
@@ -136,7 +142,10 @@ final class Life implements AutoCloseable {
         reloadsAsked.values().stream()
                 .flatMap(Set::stream)
                 .filter(table -> source.tables.get(table).mayHaveGap)
-                .forEach(journal::gaveUp);
+                .forEach(table -> {
+                    journal.gaveUp(table);
+                    warehouse.ifPresent(it -> it.gaveUp(table));
+                });
     }
 
     private void happen() {
@@ -389,10 +398,11 @@ final class Life implements AutoCloseable {
             return;
         }
         instance.version.handled().forEach(journal::caughtUp);
+        warehouse.filter(it -> instance.name.equals(MAIN)).ifPresent(Warehouse::check);
         if (instance.builtAt <= targetTablesChangedAt) {
             return;
         }
-        coverage.merge("comparison", 1, Integer::sum);
+        tally("comparison");
         for (Version.Copy copy : instance.version.replicas()) {
             assertThat(target.query(copy.query()))
                     .as("%s", copy)

@@ -48,6 +48,7 @@ class LifeTest {
             assertThat(COVERAGE)
                     .containsKeys(
                             "JDBC fault",
+                            "a version at its commit's time",
                             "changes beside a load",
                             "changes of a table that loads",
                             "step during a swap",

@@ -8,9 +8,11 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcPurge;
 import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcTable;
+import io.typedcdc.contract.engine.SqlRunner;
 import io.typedcdc.testkit.EmbeddedSqlServer;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,17 +33,23 @@ final class SourceWorld implements AutoCloseable {
     /** A change that was committed. No two have the same {@code what}. */
     record Committed(int table, int statement, String what) {}
 
+    /** The rows of each table after a commit. */
+    record Commit(int statement, LocalDateTime time, List<Map<Integer, Entry>> rows) {}
+
     final EmbeddedSqlServer server = EmbeddedSqlServer.start();
     final List<SourceTable> tables =
             IntStream.range(0, TABLES).mapToObj(SourceTable::new).toList();
     final Map<String, Committed> history = new LinkedHashMap<>();
+
+    final List<Commit> commits = new ArrayList<>();
+    boolean wasPaused;
+    boolean clockWasSetBack;
 
     private final Random random;
     private final boolean bulk;
     private int statements;
     private int names;
     private boolean paused;
-    private boolean clockWasSetBack;
 
     SourceWorld(Random random, boolean bulk, boolean startsWithRows) {
         this.random = random;
@@ -52,6 +60,7 @@ final class SourceWorld implements AutoCloseable {
             transaction();
         }
         history.clear();
+        recordCommit();
         server.execute("EXEC sys.sp_cdc_enable_db");
         tables.forEach(table -> enable(table, table.family));
     }
@@ -92,6 +101,14 @@ final class SourceWorld implements AutoCloseable {
             }
         }
         server.execute(sql + "COMMIT;");
+        recordCommit();
+    }
+
+    private void recordCommit() {
+        commits.add(new Commit(
+                statements,
+                (LocalDateTime) new SqlRunner(server.dataSource()).scalar("SELECT GETDATE()"),
+                tables.stream().map(table -> Map.copyOf(table.rows)).toList()));
     }
 
     private void insert(StringBuilder sql, SourceTable table, int from, int to) {
@@ -146,6 +163,7 @@ final class SourceWorld implements AutoCloseable {
 
     void pauseOrResumeCapture() {
         paused = !paused;
+        wasPaused = true;
         if (paused) {
             server.pauseCapture();
         } else {
@@ -198,6 +216,7 @@ final class SourceWorld implements AutoCloseable {
                 + (dropping ? "" : "\nGO\nDELETE FROM retired" + names));
         table.name = name;
         table.wasReplaced = true;
+        recordCommit();
         table.mayHaveGap = true;
     }
 

@@ -31,8 +31,8 @@ public final class ReplicaWriter {
     private final WorkTable work;
     private final WriteBuffer buffer;
 
-    /** While a table that keeps changes is loaded again, their copies for the work table. */
-    private @Nullable NetBuffer copies;
+    /** Copies for the work table, during a reload in which changes go on to the table: one that is begun again must not lose them. */
+    private @Nullable WriteBuffer copies;
 
     private Mode mode = Mode.NET;
     private boolean upsertsAlwaysWait;
@@ -90,8 +90,11 @@ public final class ReplicaWriter {
 
     public void defer(boolean deferred) {
         boolean keeps = table.mode().keepsChanges();
-        copies = deferred && keeps ? new NetBuffer(table.shape().rowKey()) : null;
-        mode = deferred && !keeps ? Mode.DEFERRED : table.isConstrained() ? Mode.ORDERED : Mode.NET;
+        boolean copying = deferred && (keeps || (table.layout().endsRows() && !table.isConstrained()));
+        copies = !copying
+                ? null
+                : keeps ? new NetBuffer(table.shape().rowKey()) : table.mode().buffer(table);
+        mode = deferred && !copying ? Mode.DEFERRED : table.isConstrained() ? Mode.ORDERED : Mode.NET;
     }
 
     Mode mode() {
@@ -236,7 +239,9 @@ public final class ReplicaWriter {
     }
 
     boolean upsertsWait() {
-        return upsertsWait || mode == Mode.DEFERRED;
+        return upsertsWait
+                || mode == Mode.DEFERRED
+                || (copies != null && !table.mode().keepsChanges());
     }
 
     void stopWaiting() {
