@@ -18,6 +18,7 @@ import io.typedcdc.internal.sink.StorageSink;
 import io.typedcdc.internal.sync.RetryPolicy;
 import io.typedcdc.internal.sync.Supervisor;
 import io.typedcdc.internal.sync.SyncConfig;
+import io.typedcdc.internal.sync.Workers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,15 +91,16 @@ public final class CdcSync implements AutoCloseable {
     }
 
     /**
-     * Checks the configuration against both databases, then keeps going on a thread of its own until it is closed or
-     * meets an error that is not transient. Of several instances with one name, one works and the others stand by.
+     * Checks the configuration against both databases, then keeps going in the background, and keeps the JVM alive, until it is closed or
+     * meets an error that is not transient. Of several instances with one name, one works and the others stand by. In a
+     * group it returns at once, and {@link #status()} shows what the check finds.
      */
     public void start() {
         supervisor.start();
     }
 
     public SyncStatus status() {
-        return supervisor.status();
+        return supervisor.assembly().status();
     }
 
     /**
@@ -107,7 +109,7 @@ public final class CdcSync implements AutoCloseable {
      * later, it takes over from any other and does the reload itself, with its own filters and handlers.
      */
     public void reload(CdcTable<?, ?>... tables) {
-        supervisor.reload(allRequired(tables, "tables"));
+        supervisor.assembly().reload(allRequired(tables, "tables"));
     }
 
     /**
@@ -115,7 +117,7 @@ public final class CdcSync implements AutoCloseable {
      * whose changes have yet to be applied differ too.
      */
     public List<Difference> verify() {
-        return supervisor.verify(DIFFERENCES_LISTED);
+        return supervisor.assembly().verify(DIFFERENCES_LISTED);
     }
 
     /**
@@ -150,6 +152,7 @@ public final class CdcSync implements AutoCloseable {
         private @Nullable DataSource target;
         private @Nullable CheckpointStorage storage;
         private boolean lendsConnection;
+        private @Nullable CdcSyncGroup group;
         private SinkConfig.@Nullable TransactionSubscription transactions;
         private StartPoint startPoint = StartPoint.load();
         private boolean createMissingTables;
@@ -278,6 +281,12 @@ public final class CdcSync implements AutoCloseable {
             return this;
         }
 
+        /** Once it is started, it takes turns with the group's other syncs. */
+        public Builder group(CdcSyncGroup group) {
+            this.group = required(group, "group");
+            return this;
+        }
+
         /** Where the first run begins; by default with a load. */
         public Builder startFrom(StartPoint startPoint) {
             this.startPoint = required(startPoint, "startPoint");
@@ -356,6 +365,9 @@ public final class CdcSync implements AutoCloseable {
             require(
                     !replicas.isEmpty() || !subscriptions.isEmpty() || transactions != null,
                     "has nothing to do. Call replicate, onChange, onTransaction or forEachChange");
+            require(
+                    group == null || loadConnections == 1,
+                    "is in a group, which gives each sync one connection to its source. Leave loadConnections out");
             SinkConfig sink = new SinkConfig(
                     name,
                     target,
@@ -373,6 +385,7 @@ public final class CdcSync implements AutoCloseable {
                             requireNonNull(source),
                             sink,
                             storage,
+                            group == null ? Workers.SHARED : group.workers(),
                             new Progress.Listeners(
                                     List.copyOf(listeners), List.copyOf(commitListeners), List.copyOf(flushes)),
                             startPoint,

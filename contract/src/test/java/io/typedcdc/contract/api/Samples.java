@@ -2,6 +2,7 @@ package io.typedcdc.contract.api;
 
 import io.typedcdc.CdcControl;
 import io.typedcdc.CdcSync;
+import io.typedcdc.CdcSyncGroup;
 import io.typedcdc.Change;
 import io.typedcdc.ChangeReader;
 import io.typedcdc.CheckpointStorage;
@@ -72,6 +73,7 @@ final class Samples {
                 Replica.of(GadgetCdc.TABLE),
                 CdcControl.of("sample", database, database, GadgetCdc.TABLE),
                 StartPoint.now(),
+                CdcSyncGroup.of(2),
                 CheckpointStorage.inMemory(),
                 Lsn.parse("0x01"),
                 Duration.ofSeconds(1),

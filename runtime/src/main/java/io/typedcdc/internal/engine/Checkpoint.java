@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -73,6 +74,10 @@ public record Checkpoint(
                 .map(this::positionOf)
                 .reduce(Bookmark::earlier)
                 .orElse(position);
+    }
+
+    boolean anyOf(Collection<String> ids, Predicate<DestinationState> condition) {
+        return ids.stream().map(this::stateOf).anyMatch(condition);
     }
 
     DestinationState stateOf(String id) {

@@ -6,12 +6,12 @@ import io.typedcdc.SyncResult;
 import io.typedcdc.SyncStatus;
 import io.typedcdc.internal.source.Poll;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +49,12 @@ final class Cycle {
     private @Nullable CatchUp level;
     private boolean loadedHere;
 
+    /** The lanes as of {@link #sortedAt}. Most cycles commit nothing. */
+    private @Nullable Lanes lanes;
+
+    private @Nullable Checkpoint sortedAt;
+    private Collection<String> levelIds = List.of();
+
     /** @param began when the poll did */
     Cycle(Parts parts, Loads loads, Destinations destinations, Map<Destination, String> ids, Poll poll, long began) {
         this.parts = parts;
@@ -78,7 +84,11 @@ final class Cycle {
 
     /** How the run ends; empty if it needs another cycle. */
     Optional<SyncResult.Outcome> outcome(Checkpoint at) {
-        if (loadedHere || !lanes(at).behind().isEmpty()) {
+        boolean cutShort = !levelIds.isEmpty()
+                && at.earliest(levelIds)
+                        .lsn()
+                        .isBefore(requireNonNull(poll.head()).lsn());
+        if (loadedHere || cutShort || !lanes(at).behind().isEmpty()) {
             return Optional.empty();
         }
         if (loads.swaps().arePending(destinations, ids, at) || (level != null && level.wasRefused())) {
@@ -95,7 +105,14 @@ final class Cycle {
         boolean othersWait = loads.isStarted() && lane.size() < ids.size();
         Poll.Commit shared = new Poll.Commit(
                 at.position().lsn(), requireNonNull(at.position().time()));
-        return catchUp(lane, at, shared, othersWait ? sliceAfterFirstPage() : () -> false);
+        return catchUp(lane, at, shared, othersWait ? sliceAfterFirstPage() : endOfTurn());
+    }
+
+    private BooleanSupplier endOfTurn() {
+        BooleanSupplier slice = sliceAfterFirstPage();
+        return loads.turns().areLimited()
+                ? () -> slice.getAsBoolean() && loads.turns().isOver()
+                : () -> false;
     }
 
     /** The pages that are left over are read again, so a slice lasts at least as long as the wait for its first. */
@@ -117,7 +134,8 @@ final class Cycle {
 
     private @Nullable Task level(Checkpoint at) {
         Map<Destination, String> lane = lanes(at).level();
-        level = lane.isEmpty() ? null : catchUp(lane, at, requireNonNull(poll.head()), () -> false);
+        level = lane.isEmpty() ? null : catchUp(lane, at, requireNonNull(poll.head()), endOfTurn());
+        levelIds = lane.values();
         return level;
     }
 
@@ -130,7 +148,7 @@ final class Cycle {
 
     private @Nullable Task load(Checkpoint at) {
         loads.swaps().beginNext(destinations, ids, at);
-        loadedHere = anyState(at, DestinationState::isLoading);
+        loadedHere = at.anyOf(ids.values(), DestinationState::isLoading);
         if (!loadedHere) {
             loads.end();
             return null;
@@ -142,8 +160,10 @@ final class Cycle {
         return load.slice(
                 poll,
                 readAt -> hasPassed(load.destinations() < ids.size() ? slice : LONG_SLICE, from)
+                        || loads.turns().isOver()
                         || readAt.isAfter(poll.now().plus(lagOfALoad)),
-                (id, rows) -> loads.swaps().loaded(id, loads.isStarted() ? rows : 0));
+                (id, rows) -> loads.swaps()
+                        .loaded(id, loads.isStarted() && !loads.turns().areLimited() ? rows : 0));
     }
 
     /** @param overhead what this cycle has taken so far. Where that is long, so is the slice, or the load would starve */
@@ -154,14 +174,14 @@ final class Cycle {
     }
 
     private Lanes lanes(Checkpoint at) {
-        return Lanes.of(destinations.linked(), ids, at, poll.now().minus(lagOfALoad), loads.swaps()::isRunningFor);
+        if (lanes == null || !at.equals(sortedAt)) {
+            lanes = Lanes.of(destinations.linked(), ids, at, poll.now().minus(lagOfALoad), loads.swaps()::isRunningFor);
+            sortedAt = at;
+        }
+        return lanes;
     }
 
     private boolean hasPassed(Duration time, long since) {
         return parts.clock().since(since).compareTo(time) >= 0;
-    }
-
-    private boolean anyState(Checkpoint at, Predicate<DestinationState> condition) {
-        return ids.values().stream().map(at::stateOf).anyMatch(condition);
     }
 }

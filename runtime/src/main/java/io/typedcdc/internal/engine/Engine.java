@@ -27,18 +27,17 @@ public final class Engine {
     /** The window size is in changes, or loaded rows, to a commit. If windows grow, a backlog's may take more. */
     public record Settings(String name, Start start, int windowSize, boolean windowsGrow, int loadConnections) {}
 
-    private final Settings settings;
-    private final Source source;
     private final Sink sink;
     private final OwnRequests ownRequests;
-    private final Progress progress;
-    private final Clock clock;
     private final Parts parts;
     private final Loads loads;
     private Checkpoint checkpoint = Checkpoint.none(List.of());
     private @Nullable Plan plan;
     private Map<Destination, String> ids = Map.of();
     private @Nullable Cycle cycle;
+
+    /** Whether another instance has changed the states since this one, standing by, looked for its own among them. */
+    private boolean statesHaveMoved;
 
     /** Whether the plan was made before this run. */
     private boolean planIsOlder;
@@ -48,12 +47,8 @@ public final class Engine {
 
     public Engine(
             Settings settings, Source source, Sink sink, OwnRequests ownRequests, Progress progress, Clock clock) {
-        this.settings = settings;
-        this.source = source;
         this.sink = sink;
         this.ownRequests = ownRequests;
-        this.progress = progress;
-        this.clock = clock;
         this.parts = new Parts(settings, source, progress, clock);
         this.loads = new Loads(parts);
     }
@@ -63,9 +58,29 @@ public final class Engine {
         loads.setStarted(started);
     }
 
+    public void setTurns(Turns turns) {
+        loads.setTurns(turns);
+    }
+
+    /** Whether the next step begins with a poll, so that a {@link #rest} wastes little. */
+    public boolean isBetweenCycles() {
+        return cycle == null;
+    }
+
+    /** Drops what has been read ahead, and gives back the connections that are a pool's. It keeps what it knows of the tables. */
+    public void rest() {
+        disconnectOnFailure(() -> {
+            cycle = null;
+            loads.end();
+            sink.rest(loads.turns().areLimited());
+            parts.source().rest(loads.turns().areLimited());
+            return true;
+        });
+    }
+
     /** Checks the configuration against both databases. */
     public void check() {
-        disconnectOnFailure(() -> {
+        atWork(() -> {
             read(Lease.NONE);
             return poll();
         });
@@ -78,7 +93,7 @@ public final class Engine {
      * @return how the run ended; empty if it has more to do
      */
     public Optional<SyncResult.Outcome> step(Lease lease) {
-        return disconnectOnFailure(() -> {
+        return atWork(() -> {
             // A swap holds its locks until it is committed, so the rest of the cycle waits for the next poll.
             cycle = loads.swaps().isReady() ? null : cycle;
             Optional<SyncResult.Outcome> outcome =
@@ -100,7 +115,7 @@ public final class Engine {
     /** Breaks off the step that another thread is taking. */
     public void abort() {
         loads.swaps().abort();
-        source.abort();
+        parts.source().abort();
         sink.abort();
     }
 
@@ -111,14 +126,20 @@ public final class Engine {
         loads.end();
         plan = null;
         takesRequests = true;
-        source.close();
+        parts.source().close();
         sink.close();
+    }
+
+    private <T> T atWork(Supplier<T> work) {
+        return disconnectOnFailure(() -> {
+            parts.progress().requireOpen();
+            parts.progress().began();
+            return work.get();
+        });
     }
 
     private <T> T disconnectOnFailure(Supplier<T> work) {
         try {
-            progress.requireOpen();
-            progress.began();
             return work.get();
         } catch (RuntimeException | Error e) {
             disconnect();
@@ -137,22 +158,23 @@ public final class Engine {
             }
             boolean verdict = e.code() == Code.GAP || e.code() == Code.TARGET_UNSUITABLE;
             throw verdict && sink.read().revision() != checkpoint.revision()
-                    ? Checkpoint.superseded(settings.name())
+                    ? Checkpoint.superseded(parts.settings().name())
                     : e;
         }
     }
 
     private Optional<SyncResult.Outcome> look(Lease lease) {
-        long began = clock.now();
+        long began = parts.clock().now();
         read(lease);
         if (!lease.isAvailable(checkpoint.lease())) {
             loads.swaps().cancel();
             loads.end();
             if (ownRequests.open().isEmpty()) {
                 // The instance that works may be a version that lacks some of these destinations.
-                Map<Destination, String> found = Matching.of(List.copyOf(ids.keySet()), checkpoint);
-                progress.at(found, checkpoint);
-                checkpoint.appliedTo(found.values()).ifPresent(progress::applied);
+                ids = statesHaveMoved ? Matching.of(List.copyOf(ids.keySet()), checkpoint) : ids;
+                statesHaveMoved = false;
+                parts.progress().at(ids, checkpoint);
+                checkpoint.appliedTo(ids.values()).ifPresent(parts.progress()::applied);
                 return Optional.of(SyncResult.Outcome.STANDING_BY);
             }
             sink.seize(lease.renew(checkpoint.lease()));
@@ -166,7 +188,7 @@ public final class Engine {
         }
         Poll poll = poll();
         if (loads.areUnderWay()) {
-            progress.report();
+            parts.progress().report();
         }
         // Another instance may have taken the lease while this one was planning.
         return lease.isAvailable(checkpoint.lease()) ? unlessStale(() -> begin(poll, lease, began)) : Optional.empty();
@@ -174,19 +196,20 @@ public final class Engine {
 
     private Optional<SyncResult.Outcome> begin(Poll poll, Lease lease, long began) {
         Destinations destinations = requireNonNull(plan).destinations();
-        Gaps gaps = new Gaps(poll, source.timeline());
+        Gaps gaps = new Gaps(poll, parts.source().timeline());
         if (gaps.lagsBehind(checkpoint.position())
                 || checkpoint.states().keySet().stream()
                         .map(checkpoint::positionOf)
                         .anyMatch(gaps::lagsBehind)) {
-            progress.warn(
-                    "waits for its source, which is read-only and has not reached the checkpoint. A secondary that lags will. If it is a restored copy instead, connect to the primary.");
+            parts.progress()
+                    .warn(
+                            "waits for its source, which is read-only and has not reached the checkpoint. A secondary that lags will. If it is a restored copy instead, connect to the primary.");
             return end(SyncResult.Outcome.CAPTURE_NOT_READY, lease);
         }
         Start.Point start = poll.readyHead()
                 .flatMap(head -> checkpoint.hasBegun()
                         ? Optional.of(new Start.Point(Bookmark.of(head), null))
-                        : settings.start().find(head, source.timeline(), gaps))
+                        : parts.settings().start().find(head, parts.source().timeline(), gaps))
                 .orElse(null);
         if (start == null) {
             return end(SyncResult.Outcome.CAPTURE_NOT_READY, lease);
@@ -197,12 +220,13 @@ public final class Engine {
         destinations.linked().stream()
                 .flatMap(List::stream)
                 .forEach(copy -> copy.holdBack(stateOf(copy).holding() != null));
-        boolean loading = ids.values().stream()
-                        .map(checkpoint::stateOf)
-                        .anyMatch(state -> state.isLoading() || state.isReplacing())
+        boolean loading = checkpoint.anyOf(ids.values(), state -> state.isLoading() || state.isReplacing())
                 || loads.swaps().arePending(destinations, ids, checkpoint);
-        progress.entered(loading ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
+        parts.progress().entered(loading ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
 
+        if (!loads.turns().mayWork()) {
+            return Optional.empty();
+        }
         cycle = new Cycle(parts, loads, destinations, ids, poll, began);
         return work(cycle, lease);
     }
@@ -212,13 +236,14 @@ public final class Engine {
         if (!stored.states().equals(checkpoint.states())) {
             // Whoever changed them may have changed the tables too.
             plan = null;
+            statesHaveMoved = true;
             ids.forEach((destination, id) -> {
                 if (checkpoint.states().containsKey(id)
                         && !stored.states().containsKey(id)
                         && lease.isHeldIn(stored.lease())) {
                     throw new CdcException(
                             Code.INVALID_ARGUMENT,
-                            "Sync " + settings.name() + " was at work on "
+                            "Sync " + parts.settings().name() + " was at work on "
                                     + destination.identity().label()
                                     + ", which somebody has forgotten. Run again to have it begin anew, without its changes after "
                                     + checkpoint.positionOf(id).lsn() + ".");
@@ -226,6 +251,10 @@ public final class Engine {
             });
         }
         checkpoint = stored;
+        if (loads.isStarted() && !parts.source().isConnected()) {
+            // A source that does not answer must not cost the other syncs a connection to their target.
+            sink.rest(loads.turns().areLimited());
+        }
     }
 
     /**
@@ -237,21 +266,21 @@ public final class Engine {
             Plan current = plan == null || plan.isOutdated() || attempt > 1 ? replan() : plan;
             ids = current.idsIn(checkpoint);
             Bookmark earliest = checkpoint.earliest(ids.values());
-            progress.at(ids, checkpoint);
-            Optional<Poll> poll = source.poll(current.tables(), earliest.lsn(), attempt >= POLL_ATTEMPTS);
+            parts.progress().at(ids, checkpoint);
+            Optional<Poll> poll = parts.source().poll(current.tables(), earliest.lsn(), attempt >= POLL_ATTEMPTS);
             if (poll.isPresent()) {
-                progress.polled(poll.get());
+                parts.progress().polled(poll.get());
                 return poll.get();
             }
-            progress.requireOpen();
+            parts.progress().requireOpen();
         }
     }
 
     private Plan replan() {
-        Plan made = new Plan(source, sink, clock);
+        Plan made = new Plan(parts.source(), sink, parts.clock());
         made.tables().stream()
                 .flatMap(table -> table.drift().stream())
-                .forEach(finding -> progress.warn("goes on despite schema drift: " + finding));
+                .forEach(finding -> parts.progress().warn("goes on despite schema drift: " + finding));
         // Planning may have stored requests.
         checkpoint = sink.read();
         takesRequests = true;
@@ -267,13 +296,13 @@ public final class Engine {
                         .toList()
                 : List.of();
         Transitions transitions =
-                new Transitions(settings.name(), Continuity.of(gaps), Bookmark.of(requireNonNull(poll.head())));
+                new Transitions(parts.settings().name(), Continuity.of(gaps), Bookmark.of(requireNonNull(poll.head())));
         Reconciliation reconciliation = new Reconciliation(checkpoint, ids, transitions, requests);
         Checkpoint next = reconciliation.result(
                 destinations.linked(),
                 start,
-                settings.start().loads(),
-                checkpoint.redo() ? source.timeline().overlapEndingNow() : null);
+                parts.settings().start().loads(),
+                checkpoint.redo() ? parts.source().timeline().overlapEndingNow() : null);
         loads.swaps().cancelUnlessFor(next);
         boolean changed = !next.equals(checkpoint);
         if (changed) {
@@ -291,25 +320,26 @@ public final class Engine {
         next.states().values().stream()
                 .filter(DestinationState::absent)
                 .map(state -> state.identity().label())
-                .forEach(label -> progress.warn("keeps the position of " + label
-                        + ", which this program does not have, and purges wait for it. If it has gone for good, call "
-                        + Remedies.forget(settings.name(), List.of(label)) + "."));
+                .forEach(label -> parts.progress()
+                        .warn("keeps the position of " + label
+                                + ", which this program does not have, and purges wait for it. If it has gone for good, call "
+                                + Remedies.forget(parts.settings().name(), List.of(label)) + "."));
         return changed;
     }
 
     private Optional<SyncResult.Outcome> work(Cycle current, Lease lease) {
         Task task = current.task(checkpoint);
         if (task != null) {
-            Tally tally = new Tally(progress, clock);
+            Tally tally = new Tally(parts.progress(), parts.clock());
             Supplier<Checkpoint> piece = task.next(checkpoint, tally);
             commit(lease, () -> {
                 Checkpoint next = piece.get();
                 if (tally.total() > 0) {
-                    progress.beforeCheckpoint();
+                    parts.progress().beforeCheckpoint();
                 }
                 return next;
             });
-            progress.advanced(tally.summary());
+            parts.progress().advanced(tally.summary());
         }
         if (current.task(checkpoint) != null) {
             return Optional.empty();
@@ -318,7 +348,7 @@ public final class Engine {
         return current.outcome(checkpoint).flatMap(outcome -> {
             if (outcome != SyncResult.Outcome.LOAD_SETTLING
                     && ownRequests.open().isEmpty()) {
-                progress.applied(checkpoint.earliest(ids.values()).lsn());
+                parts.progress().applied(checkpoint.earliest(ids.values()).lsn());
             }
             return end(outcome, lease);
         });
@@ -335,10 +365,10 @@ public final class Engine {
     private void commit(Lease lease, Supplier<Checkpoint> work) {
         checkpoint = sink.commit(checkpoint, () -> {
             Checkpoint next = work.get();
-            progress.requireOpen();
+            parts.progress().requireOpen();
             return next.withLease(lease.renew(next.lease()));
         });
-        progress.at(ids, checkpoint);
+        parts.progress().at(ids, checkpoint);
     }
 
     private DestinationState stateOf(Destination destination) {

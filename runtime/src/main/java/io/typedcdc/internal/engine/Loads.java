@@ -10,6 +10,7 @@ final class Loads {
     private final Swaps swaps;
     private @Nullable Load load;
     private boolean started;
+    private Turns turns = Turns.OWN;
 
     Loads(Parts parts) {
         this.parts = parts;
@@ -27,6 +28,14 @@ final class Loads {
 
     void setStarted(boolean now) {
         started = now;
+    }
+
+    Turns turns() {
+        return turns;
+    }
+
+    void setTurns(Turns now) {
+        turns = now;
     }
 
     boolean areUnderWay() {

@@ -26,6 +26,13 @@ public interface Sink extends AutoCloseable {
     /** Takes the lease from whoever works, as soon as that one's present transaction has ended. */
     void seize(String lease);
 
+    /**
+     * Gives back a connection that is a pool's, and keeps what it knows of the tables.
+     *
+     * @param always whether to take any data source for a pool
+     */
+    default void rest(boolean always) {}
+
     /** Breaks off what another thread is doing. */
     void abort();
 

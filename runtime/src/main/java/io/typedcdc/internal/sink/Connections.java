@@ -19,6 +19,9 @@ interface Connections extends AutoCloseable {
 
     <T> T inTransaction(Function<Db, T> work);
 
+    /** As {@link KeptDb#rest}, if any connection outlasts a call. */
+    default void rest(boolean always) {}
+
     /** Breaks off what another thread is doing, its commit included. */
     void abort();
 

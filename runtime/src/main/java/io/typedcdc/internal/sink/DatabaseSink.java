@@ -116,6 +116,11 @@ public final class DatabaseSink implements Sink {
     }
 
     @Override
+    public void rest(boolean always) {
+        connections.rest(always);
+    }
+
+    @Override
     public void abort() {
         connections.abort();
     }

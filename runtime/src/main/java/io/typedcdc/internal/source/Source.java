@@ -11,6 +11,7 @@ import io.typedcdc.internal.drift.RowSecurity;
 import io.typedcdc.internal.drift.SourceSettings;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.KeptDb;
 import io.typedcdc.internal.jdbc.SqlServerCatalog;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -31,7 +32,7 @@ public final class Source implements AutoCloseable {
     private final DataSource dataSource;
     private final List<CdcTable<?, ?>> tables;
     private final Duration timeout;
-    private volatile @Nullable Db db;
+    private final KeptDb kept;
     private volatile @Nullable Scans scans;
     private SourceSettings settings = SourceSettings.UNKNOWN;
     private @Nullable ChangeQueries queries;
@@ -40,6 +41,7 @@ public final class Source implements AutoCloseable {
         this.dataSource = dataSource;
         this.tables = tables;
         this.timeout = timeout;
+        this.kept = new KeptDb(dataSource, "source", timeout);
     }
 
     public Map<CdcTable<?, ?>, CapturedTable<?, ?>> describe() {
@@ -158,27 +160,31 @@ public final class Source implements AutoCloseable {
 
     /** Waits until what is being read ahead on it has arrived. */
     public Db db() {
-        Db open = db;
-        if (open == null) {
-            open = Db.open(dataSource, "source", timeout);
-            db = open;
-        }
+        Db open = kept.get();
         Optional.ofNullable(scans).ifPresent(Scans::pause);
         open.finishReads();
         return open;
     }
 
+    public boolean isConnected() {
+        return kept.isOpen();
+    }
+
+    /** As {@link KeptDb#rest}. No feed and no scan may be used afterwards. */
+    public void rest(boolean always) {
+        endScans();
+        kept.rest(always);
+    }
+
     /** Breaks off what another thread is reading. */
     public void abort() {
         Optional.ofNullable(scans).ifPresent(Scans::abort);
-        Optional.ofNullable(db).ifPresent(Db::abort);
+        kept.abort();
     }
 
     @Override
     public void close() {
         endScans();
-        Db open = db;
-        db = null;
-        Optional.ofNullable(open).ifPresent(Db::close);
+        kept.close();
     }
 }

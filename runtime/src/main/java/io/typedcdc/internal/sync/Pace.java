@@ -19,6 +19,11 @@ final class Pace {
         return idle ? interval.minus(shorter(runTime, interval.dividedBy(2))) : interval;
     }
 
+    /** Whether the source has been idle for a few polls. */
+    boolean hasSlowedDown() {
+        return interval.compareTo(shorter(BUSY.multipliedBy(8), longest)) >= 0;
+    }
+
     static Duration shorter(Duration a, Duration b) {
         return a.compareTo(b) < 0 ? a : b;
     }

@@ -17,6 +17,7 @@ public record SyncConfig(
         DataSource source,
         SinkConfig sink,
         @Nullable CheckpointStorage storage,
+        Workers workers,
         Progress.Listeners listeners,
         StartPoint startPoint,
         int windowSize,

@@ -1,0 +1,300 @@
+package io.typedcdc.internal.sync;
+
+import io.typedcdc.internal.engine.Turns;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives started syncs turns on a few threads. A sync has a thread, connections and pages only during a turn, so the number of
+ * places bounds all three. Those whose last turn was long queue apart, and never get all of the places.
+ */
+public final class Workers {
+    /** For syncs in no group. It has no limits: a turn that takes long gives up its place, and goes on. */
+    public static final Workers SHARED = new Workers(8, false);
+
+    /** A longer turn ends if others wait. */
+    private static final long SLICE = TimeUnit.SECONDS.toNanos(1);
+
+    private static final long TICK = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final Duration THREAD_LIFE = Duration.ofSeconds(5);
+
+    /** What takes turns. */
+    interface Work {
+        /** Gives the pause before the next turn; empty if there is to be none. */
+        Optional<Duration> takeTurn();
+    }
+
+    private final int places;
+    private final boolean limited;
+
+    /** After this long, a turn that waits for a database and has no pages gives up its place. */
+    private final long stuck;
+
+    private final Set<Job> jobs = new LinkedHashSet<>();
+    private final Queue<Job> quick = byDueTime();
+    private final Queue<Job> slow = byDueTime();
+    private final List<Job> running = new ArrayList<>();
+    private final BlockingQueue<Job> handedOut = new LinkedBlockingQueue<>();
+    private int threads;
+
+    /** It also keeps the JVM alive. */
+    private @Nullable Thread timer;
+
+    public Workers(int places) {
+        this(places, true);
+    }
+
+    private Workers(int places, boolean limited) {
+        this.places = places;
+        this.limited = limited;
+        this.stuck = limited ? 2 * SLICE : 4 * TICK;
+    }
+
+    private static Queue<Job> byDueTime() {
+        return new PriorityQueue<>((a, b) -> Long.signum(a.due - b.due));
+    }
+
+    synchronized List<Work> all() {
+        return jobs.stream().map(job -> job.work).toList();
+    }
+
+    /** Begins the turns that are due and have a place, and tells long ones whether others wait. */
+    private void dispatch() {
+        long now = System.nanoTime();
+        while (count(job -> job.hasPlace(now)) < places) {
+            boolean slowMay = isDue(slow, now)
+                    && count(job -> job.wasLong && now - job.began < stuck) < places / 2
+                    && count(job -> job.hasPlace(now) && (job.wasLong || now - job.began > SLICE)) < places - 1;
+            if (!slowMay && !isDue(quick, now)) {
+                break;
+            }
+            begin((slowMay && !isDue(quick, slow.element().due) ? slow : quick).remove());
+        }
+        boolean waiting = limited && (isDue(quick, now - TICK) || isDue(slow, now - TICK));
+        running.forEach(job -> job.over |= waiting && job.working && now - job.began > SLICE);
+    }
+
+    private static boolean isDue(Queue<Job> queue, long time) {
+        return !queue.isEmpty() && queue.element().due - time <= 0;
+    }
+
+    private long count(Predicate<Job> which) {
+        return running.stream().filter(which).count();
+    }
+
+    private void begin(Job job) {
+        job.began = System.nanoTime();
+        job.woken = false;
+        job.working = false;
+        job.over = false;
+        job.refused = false;
+        running.add(job);
+        handedOut.add(job);
+        for (; threads < running.size(); threads++) {
+            thread("worker", this::work, true).start();
+        }
+    }
+
+    /** It serves many syncs, so it takes no thread-local values from the one that happens to need it. */
+    private static Thread thread(String name, Runnable work, boolean daemon) {
+        Thread thread = new Thread(null, work, "typed-cdc " + name, 0, false);
+        thread.setDaemon(daemon);
+        thread.setContextClassLoader(Workers.class.getClassLoader());
+        return thread;
+    }
+
+    private void work() {
+        while (true) {
+            try {
+                Job job = handedOut.poll(THREAD_LIFE.toMillis(), TimeUnit.MILLISECONDS);
+                if (job != null) {
+                    job.run();
+                } else if (mayEnd()) {
+                    return;
+                }
+            } catch (InterruptedException e) {
+                // It was meant for a turn that has ended.
+            }
+        }
+    }
+
+    private synchronized boolean mayEnd() {
+        boolean spare = threads > running.size();
+        threads -= spare ? 1 : 0;
+        return spare;
+    }
+
+    /** As with a thread of its own, a sync keeps the JVM alive unless a daemon started it. */
+    private void renewTimer() {
+        boolean daemon = jobs.stream().allMatch(job -> job.daemon);
+        if (jobs.isEmpty()) {
+            timer = null;
+        } else if (timer == null || timer.isDaemon() != daemon) {
+            timer = thread("timer", this::keepTime, daemon);
+            timer.start();
+        }
+        notifyAll();
+    }
+
+    private synchronized void keepTime() {
+        while (Thread.currentThread().equals(timer)) {
+            dispatch();
+            long now = System.nanoTime();
+            long wait = Math.min(untilDue(quick, now), untilDue(slow, now));
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, wait > 0 ? wait : TICK);
+            } catch (InterruptedException e) {
+                // Only closing its syncs ends it.
+            }
+        }
+    }
+
+    /** One that is overdue waits for a place, which the mere passing of time can free. */
+    private static long untilDue(Queue<Job> queue, long now) {
+        return queue.isEmpty() ? Long.MAX_VALUE : isDue(queue, now) ? TICK : queue.element().due - now;
+    }
+
+    /** One started sync. The lock of its {@link Workers} guards it. */
+    final class Job implements Turns {
+        private final String name;
+        private final Work work;
+        private final boolean daemon = Thread.currentThread().isDaemon();
+        private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        private long due;
+        private long began;
+
+        /** A new one may have tables to load. */
+        private boolean wasLong = limited;
+
+        private boolean woken;
+        private boolean urgent;
+        private boolean working;
+        private volatile boolean over;
+        private volatile boolean refused;
+        private volatile @Nullable Thread thread;
+
+        Job(String name, Work work) {
+            this.name = name;
+            this.work = work;
+        }
+
+        void start() {
+            synchronized (Workers.this) {
+                jobs.add(this);
+                renewTimer();
+                queue(Duration.ZERO);
+            }
+        }
+
+        /**
+         * Ends its pause, or leaves out the next one.
+         *
+         * @param atOnce whether not even to wait for a place
+         */
+        void wake(boolean atOnce) {
+            synchronized (Workers.this) {
+                woken = true;
+                urgent |= atOnce;
+                if (quick.remove(this) || slow.remove(this)) {
+                    queue(Duration.ofNanos(Math.min(0, due - System.nanoTime())));
+                }
+            }
+        }
+
+        /** Tells whether it was in a turn. */
+        boolean interrupt() {
+            synchronized (Workers.this) {
+                Optional.ofNullable(thread).ifPresent(Thread::interrupt);
+                return thread != null;
+            }
+        }
+
+        boolean isCurrentThread() {
+            return Thread.currentThread().equals(thread);
+        }
+
+        /** Whether no other sync could want what it keeps. */
+        boolean isAlone() {
+            synchronized (Workers.this) {
+                return !limited && jobs.size() == 1;
+            }
+        }
+
+        @Override
+        public boolean areLimited() {
+            return limited;
+        }
+
+        @Override
+        public boolean mayWork() {
+            synchronized (Workers.this) {
+                working = limited && (working || count(job -> job.working) < places);
+                refused = limited && !working;
+                return !refused;
+            }
+        }
+
+        @Override
+        public boolean isOver() {
+            return over || refused;
+        }
+
+        private boolean hasPlace(long now) {
+            return working || now - began < stuck;
+        }
+
+        private void queue(Duration pause) {
+            due = System.nanoTime() + pause.toNanos();
+            if (urgent) {
+                begin(this);
+            } else {
+                (wasLong ? slow : quick).add(this);
+            }
+            Workers.this.notifyAll();
+        }
+
+        private void run() {
+            Thread current = Thread.currentThread();
+            String idleName = current.getName();
+            current.setName("typed-cdc " + name);
+            current.setContextClassLoader(loader);
+            thread = current;
+            Optional<Duration> pause = Optional.empty();
+            try {
+                pause = work.takeTurn();
+            } catch (RuntimeException | Error e) {
+                current.getUncaughtExceptionHandler().uncaughtException(current, e);
+            } finally {
+                end(pause);
+                current.setName(idleName);
+                current.setContextClassLoader(Workers.class.getClassLoader());
+            }
+        }
+
+        private void end(Optional<Duration> pause) {
+            synchronized (Workers.this) {
+                thread = null;
+                Thread.interrupted();
+                running.remove(this);
+                wasLong = limited && System.nanoTime() - began > SLICE;
+                if (pause.isPresent()) {
+                    queue(woken ? Duration.ZERO : pause.get());
+                } else {
+                    jobs.remove(this);
+                    renewTimer();
+                }
+            }
+        }
+    }
+}
