@@ -3,17 +3,17 @@ package io.typedcdc.internal.sync;
 import java.time.Duration;
 
 /** How long a started sync rests between runs: hardly at all while the source is busy, and ever longer while it is idle. */
-final class Pace {
+public final class Pace {
     private static final Duration BUSY = Duration.ofMillis(20);
 
     private final Duration longest;
     private Duration interval = BUSY;
 
-    Pace(Duration longest) {
+    public Pace(Duration longest) {
         this.longest = longest;
     }
 
-    Duration after(Duration runTime, boolean idle) {
+    public Duration after(Duration runTime, boolean idle) {
         interval = shorter(idle ? interval.multipliedBy(2) : BUSY, longest);
         // An idle poll's own time counts towards the interval, but the source always gets half of it as a rest.
         return idle ? interval.minus(shorter(runTime, interval.dividedBy(2))) : interval;

@@ -59,7 +59,7 @@ public final class RetryPolicy {
     }
 
     /** For a started sync, which waits out an outage of any length. */
-    static RetryPolicy endless() {
+    public static RetryPolicy endless() {
         return new RetryPolicy(Integer.MAX_VALUE, NO_DEADLINE);
     }
 
@@ -68,7 +68,7 @@ public final class RetryPolicy {
      *
      * @param advanced whether anything has committed since the failure before
      */
-    Optional<Duration> after(CdcException failure, boolean advanced) {
+    public Optional<Duration> after(CdcException failure, boolean advanced) {
         // Taking turns with a rival on a busy source is progress too, but a single run would never end.
         failures = advanced && failure.code() != Code.SUPERSEDED ? 1 : failures + 1;
         // An outage fails outside the handlers too. A handler that alone keeps failing has met a bad change.

@@ -16,11 +16,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes an engine's steps, tells its {@link Progress} how they ended, and says whether a failure is to be tried again. */
-record Runs(String name, Engine engine, Progress progress) {
+public record Runs(String name, Engine engine, Progress progress) {
     private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
 
     /** Empty if {@code stop} said so, between two steps, before the run had ended. */
-    Optional<SyncResult.Outcome> run(Lease lease, BooleanSupplier stop) {
+    public Optional<SyncResult.Outcome> run(Lease lease, BooleanSupplier stop) {
         Optional<SyncResult.Outcome> outcome = engine.step(lease);
         while (outcome.isEmpty()) {
             if (stop.getAsBoolean()) {
@@ -57,7 +57,7 @@ record Runs(String name, Engine engine, Progress progress) {
      *
      * @param commits how many there were when the try began
      */
-    Duration pauseAfter(Throwable thrown, RetryPolicy retries, long commits) {
+    public Duration pauseAfter(Throwable thrown, RetryPolicy retries, long commits) {
         if (thrown instanceof Error error) {
             progress.ended(SyncStatus.Phase.FAILED, unexpected(Code.HANDLER_FAILED, error));
             throw error;

@@ -116,7 +116,6 @@ public final class Supervisor implements Workers.Work {
                         RetryPolicy.limited(),
                         () -> {
                             engine.check();
-                            engine.rest();
                             return true;
                         },
                         this::pause);
