@@ -99,7 +99,20 @@ public final class CdcControl implements CdcConsumer {
      * state table, in one transaction. They keep these rows until the range is marked processed and the next is staged.
      */
     public StagedChanges stage(ProcessingRange range, CdcTable<?, ?> table) {
-        return job.stage(required(range, "range"), Replica.of(table).spec());
+        return stage(range, Replica.of(table));
+    }
+
+    /**
+     * As {@link #stage(ProcessingRange, CdcTable)}, with the rows as a replica has them. A name given to {@link Replica#into} takes
+     * the place of {@code <job>_<table>}. The replica can have no mode, metadata columns or scope.
+     */
+    public StagedChanges stage(ProcessingRange range, Replica<?, ?> replica) {
+        return job.stage(required(range, "range"), required(replica, "replica").spec(), null);
+    }
+
+    /** As {@link #stage(ProcessingRange, Replica)}, into tables that exist, <b>whose rows it replaces</b>. They need no key. */
+    public StagedChanges stage(ProcessingRange range, Replica<?, ?> replica, StagingTables tables) {
+        return job.stage(required(range, "range"), required(replica, "replica").spec(), required(tables, "tables"));
     }
 
     /** The stored state, as SSIS writes it; empty if there is none. */

@@ -91,7 +91,7 @@ class MigrateTest extends ProjectCase {
         Files.writeString(
                 project.migration.resolve("3-target.sql"),
                 project.script("3-target.sql")
-                        .replace("[tier] int NULL", "[tier] int NULL, remark int NULL")
+                        .replace("[tier] int NULL", "[tier] int NULL; ALTER TABLE customers ADD remark int NULL")
                         .replace("\n", "\r\n"));
         project.cli("migrate").expect(0);
         deploy();

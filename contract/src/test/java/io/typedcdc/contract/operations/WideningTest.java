@@ -10,6 +10,8 @@ import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.CdcWrappers;
+import io.typedcdc.contract.apply.TargetKind;
+import io.typedcdc.contract.engine.Capability;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,6 +38,12 @@ class WideningTest extends OperationsCase {
         install(
                 "CREATE TABLE memo (id int PRIMARY KEY, body nvarchar(4), n int NOT NULL); INSERT INTO memo VALUES (1, N'a', 1)",
                 MEMOS);
+    }
+
+    private void assumeColumnsCanBeWidened() {
+        if (kind == TargetKind.SQL_SERVER) {
+            source.assume(Capability.ALTER_COLUMN_OPTIONS);
+        }
     }
 
     private void widen(String column) {
@@ -72,6 +80,7 @@ class WideningTest extends OperationsCase {
 
     @Test
     void aCreatedTableIsWidenedOnRequestOnly() {
+        assumeColumnsCanBeWidened();
         settle(copy(MEMOS));
         widen("n bigint");
         commit("INSERT INTO memo VALUES (2, N'b', 2)");
@@ -86,6 +95,7 @@ class WideningTest extends OperationsCase {
 
     @Test
     void aRunningSyncWidensItsTable() {
+        assumeColumnsCanBeWidened();
         try (CdcSync sync = copy(MEMOS).alterCreatedTables().build()) {
             loadAndSettle(sync);
             widen("body nvarchar(20)");

@@ -115,6 +115,12 @@ public record CatalogTable(
                 .findFirst();
     }
 
+    /** The table as it would be with a unique index on these columns, and no other. */
+    public CatalogTable withOnlyKey(List<String> key) {
+        return new CatalogTable(
+                name, columns, unreadable, List.of(new UniqueKey("", key, false, false)), foreignKeys, hasTriggers);
+    }
+
     public boolean isDeferrable(String constraint) {
         return deferrable.stream().anyMatch(it -> it.name().equals(constraint));
     }

@@ -9,7 +9,7 @@ import io.typedcdc.Lsn;
 import io.typedcdc.LsnRange;
 import io.typedcdc.ProcessingRange;
 import io.typedcdc.StagedChanges;
-import io.typedcdc.internal.apply.Edit;
+import io.typedcdc.StagingTables;
 import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.Staging;
 import io.typedcdc.internal.apply.Target;
@@ -184,22 +184,30 @@ public record ControlJob(
                         .toString());
     }
 
-    public <E, K> StagedChanges stage(ProcessingRange range, ReplicaSpec<E, K> replica) {
+    public <E, K> StagedChanges stage(ProcessingRange range, ReplicaSpec<E, K> replica, @Nullable StagingTables given) {
+        Staging.requireSuitable(replica, given);
         try (Db db = Db.open(source, "source")) {
             CapturedTable<E, K> captured = CapturedTable.describe(db, replica.source());
             return withStates(table -> {
+                Target target = table.target();
+                List<TableName> names = given == null
+                        ? Staging.tables(target, table.schema(), name, replica)
+                        : Staging.existing(target, given);
+                List<TableName> alike = names.stream()
+                        .filter(captured.identity().name()::equals)
+                        .toList();
+                if (!alike.isEmpty()
+                        && !target.dialect().sharedWith(db, target.db(), alike).isEmpty()) {
+                    throw new CdcException(
+                            Code.INVALID_ARGUMENT,
+                            alike.get(0)
+                                    + " is the source table, and staging would delete its rows. Name another table.");
+                }
                 Owners owners = Owners.ofJobs(table.target(), table.name());
                 owners.createIfMissing();
-                owners.claim(
-                        Owner.job(name, captured.identity().name()),
-                        Staging.tables(table.target(), table.schema(), name, replica.source()),
-                        Set.of());
+                owners.claim(Owner.job(name, captured.identity().name()), names, Set.of());
                 Staging staging = new Staging(
-                        table.target(),
-                        table.schema(),
-                        name,
-                        replica,
-                        captured.source().columns());
+                        target, names, name, replica, captured.source().columns());
                 Supplier<@Nullable RawChange<E, K>> feed = ChangeFeed.of(
                         db,
                         captured,
@@ -212,7 +220,7 @@ public record ControlJob(
                     ControlState state = requireOpen(stored, range);
                     table.replace(stored, stored.orElseThrow());
                     return staging.fill(
-                            Stream.generate(feed).takeWhile(Objects::nonNull).map(Edit::of),
+                            Stream.generate(feed).takeWhile(Objects::nonNull).map(staging::editFor),
                             rangeOf(state).reprocessing());
                 });
             });

@@ -28,7 +28,7 @@ final class StagingTables {
             for (CdcTable<?, ?> entity : entities.keyedTables()) {
                 TableSpec spec = EntityMapping.of(entity).spec();
                 CatalogTable source = schema.table(spec.table()).orElseThrow();
-                List<TableName> tables = Staging.tables(target, job.schema(), job.name(), entity);
+                List<TableName> tables = Staging.tables(target, job.schema(), job.name(), ReplicaSpec.of(entity));
                 if (!job.mayOwn(tables.get(0), source.name())) {
                     continue;
                 }
