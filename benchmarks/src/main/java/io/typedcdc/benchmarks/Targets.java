@@ -28,7 +28,7 @@ final class Targets {
         if (Selection.anyRatio("many-tables-vs-debezium")) {
             manyTables(rows);
         }
-        if (Selection.anyRatio("mixed-vs-debezium")) {
+        if (Selection.anyRatio("mixed-vs-debezium", "history-vs-mirror")) {
             mixed(rows * 3 / 10);
         }
     }
@@ -102,12 +102,23 @@ final class Targets {
     private static void mixed(int changes) throws Exception {
         try (Source source = new Source(Workload.mixed(changes));
                 Debezium debezium = new Debezium(source)) {
-            fill(source, debezium);
-            Race race = new Race("10 tables, mixed, to PostgreSQL", changes)
-                    .with(OURS, () -> TypedCdc.replicate(source, POSTGRES))
-                    .with(DEBEZIUM, debezium::replicate)
-                    .run();
-            Report.ratio("mixed-vs-debezium", race.ratio(DEBEZIUM));
+            if (Selection.anyRatio("mixed-vs-debezium")) {
+                fill(source, debezium);
+                Race race = new Race("10 tables, mixed, to PostgreSQL", changes)
+                        .with(OURS, () -> TypedCdc.replicate(source, POSTGRES))
+                        .with(DEBEZIUM, debezium::replicate)
+                        .run();
+                Report.ratio("mixed-vs-debezium", race.ratio(DEBEZIUM));
+            } else {
+                source.fill();
+            }
+            if (Selection.anyRatio("history-vs-mirror")) {
+                Race race = new Race("10 tables, mixed, to a history", changes)
+                        .with(OURS, () -> TypedCdc.keepHistory(source))
+                        .with("typed-cdc, mirror", () -> TypedCdc.replicate(source, POSTGRES))
+                        .run();
+                Report.ratio("history-vs-mirror", race.ratio("typed-cdc, mirror"));
+            }
         }
     }
 }

@@ -4,10 +4,12 @@ import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.Change;
 import io.typedcdc.ChangeHandler;
+import io.typedcdc.Replica;
 import io.typedcdc.StartPoint;
 import io.typedcdc.SyncStatus;
 import io.typedcdc.benchmarks.data.Checksum;
 import io.typedcdc.benchmarks.data.Operation;
+import io.typedcdc.benchmarks.data.Shape;
 import io.typedcdc.benchmarks.data.Source;
 import io.typedcdc.benchmarks.data.Target;
 import java.util.concurrent.CompletableFuture;
@@ -113,6 +115,23 @@ public final class TypedCdc {
             settings.accept(sync);
             Timing time = time(sync, source.changes());
             target.requireRowsOf(source);
+            return time;
+        }
+    }
+
+    /** Into PostgreSQL, where each row that the source began with has one version. */
+    public static Timing keepHistory(Source source) throws Exception {
+        try (Target target = Target.create(Target.Kind.POSTGRES, source)) {
+            CdcSync.Builder sync = between(source, target);
+            for (Shape<?> shape : source.workload().shapes()) {
+                target.turnIntoHistory(shape);
+                sync.replicate(Replica.of(shape.table()).keepHistory());
+            }
+            Timing time = time(sync, source.changes());
+            for (Shape<?> shape : source.workload().shapes()) {
+                target.rows(shape, shape.name() + " WHERE cdc_valid_to IS NULL")
+                        .require(source.backlog().rows(shape));
+            }
             return time;
         }
     }

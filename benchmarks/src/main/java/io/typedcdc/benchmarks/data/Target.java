@@ -1,5 +1,6 @@
 package io.typedcdc.benchmarks.data;
 
+import io.typedcdc.TableColumn;
 import io.typedcdc.contract.engine.TestDatabase;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -7,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -74,6 +76,17 @@ public final class Target implements AutoCloseable {
                 yield new Target(kind, memory, () -> Servers.execute(memory, "SHUTDOWN"));
             }
         };
+    }
+
+    /** For a PostgreSQL target. */
+    public void turnIntoHistory(Shape<?> shape) throws SQLException {
+        String key = shape.table().keyColumns().stream().map(TableColumn::name).collect(Collectors.joining(", "));
+        Servers.execute(
+                dataSource,
+                "ALTER TABLE " + shape.name()
+                        + " ADD cdc_valid_from timestamp NOT NULL DEFAULT '2000-01-01', ADD cdc_valid_to timestamp, ADD cdc_lsn bytea,"
+                        + " DROP CONSTRAINT " + shape.name() + "_pkey, ADD PRIMARY KEY (" + key + ", cdc_valid_from)");
+        Servers.execute(dataSource, "VACUUM FULL ANALYZE " + shape.name());
     }
 
     public Kind kind() {

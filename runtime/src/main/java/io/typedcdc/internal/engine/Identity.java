@@ -18,8 +18,17 @@ public record Identity(
      * @param content stands for all that decides which rows and values it has
      * @param objectId the target's number for it
      * @param checkpointId the target's number for the checkpoint table at that time
+     * @param definition what the user said of it, as the sink writes that down
      */
-    public record Table(TableName name, String content, long objectId, long checkpointId) {
+    public record Table(TableName name, String content, long objectId, long checkpointId, String definition) {
+        public Table(TableName name, String content, long objectId, long checkpointId) {
+            this(name, content, objectId, checkpointId, "");
+        }
+
+        public Table definedAs(String text) {
+            return new Table(name, content, objectId, checkpointId, text);
+        }
+
         /** A dump and restore renumbers all tables, so a number says something only while the checkpoint's has stayed. */
         public boolean isAnotherThan(Table known) {
             return checkpointId == known.checkpointId && objectId != known.objectId;

@@ -13,7 +13,6 @@ import java.util.List;
 
 /** A digest of all that can be seen to decide a replica's rows. When it changes, the replica is loaded again. */
 final class ReplicaContent {
-    private static final String BEFORE_SCOPE = "@";
 
     private ReplicaContent() {}
 
@@ -34,18 +33,7 @@ final class ReplicaContent {
         facts.add("filtered " + (spec.filter() != null));
         facts.add("revision " + spec.revision());
         spec.masks().forEach((column, mask) -> facts.add("masked " + column + " " + mask.identity()));
-        return Digests.shortHex(facts.stream().sorted().collect(joining("\n")))
-                + spec.scope()
-                        .map(scope -> BEFORE_SCOPE + Digests.shortHex(scope.text()))
-                        .orElse("");
-    }
-
-    static boolean haveSameScope(String content, String other) {
-        return scopeOf(content).equals(scopeOf(other));
-    }
-
-    private static String scopeOf(String content) {
-        return content.contains(BEFORE_SCOPE) ? content.substring(content.indexOf(BEFORE_SCOPE)) : "";
+        return Digests.shortHex(facts.stream().sorted().collect(joining("\n")));
     }
 
     /**

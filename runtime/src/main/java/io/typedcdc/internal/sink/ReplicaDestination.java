@@ -5,6 +5,7 @@ import io.typedcdc.internal.apply.Edit;
 import io.typedcdc.internal.apply.ReplicaSet;
 import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.ReplicaWriter;
+import io.typedcdc.internal.apply.Scope;
 import io.typedcdc.internal.apply.Write;
 import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.engine.LoadedRows;
@@ -39,7 +40,8 @@ final class ReplicaDestination implements TableCopy {
         this.writer = replica.writer();
         this.watch = watch;
         this.isEmpty = isEmpty;
-        this.table = watch.identify(writer.table().name(), ReplicaContent.of(replica));
+        this.table = watch.identify(writer.table().name(), ReplicaContent.of(replica))
+                .definedAs(ReplicaDefinition.of(replica.spec()));
         this.identity = new Identity(
                 replica.source().identity(), replica.source().spec().entity(), table);
 
@@ -83,7 +85,10 @@ final class ReplicaDestination implements TableCopy {
 
     @Override
     public boolean isAnotherThan(Identity.Table known) {
-        return table.isAnotherThan(known) || !ReplicaContent.haveSameScope(table.content(), known.content());
+        return table.isAnotherThan(known)
+                || !new ReplicaDefinition(known)
+                        .scope()
+                        .equals(replica.spec().scope().map(Scope::text).orElse(""));
     }
 
     @Override

@@ -39,7 +39,8 @@ final class StateFormat {
                     .put("target.table", target.name().name())
                     .put("target.content", target.content())
                     .put("target.objectId", target.objectId())
-                    .put("target.checkpointId", target.checkpointId());
+                    .put("target.checkpointId", target.checkpointId())
+                    .putAll("definition", Fields.parse(target.definition()));
         }
         if (state.position() != null) {
             fields.put("position.lsn", state.position().lsn())
@@ -100,7 +101,8 @@ final class StateFormat {
                                 new TableName(fields.get("target.schema"), fields.get("target.table")),
                                 fields.get("target.content"),
                                 Long.parseLong(fields.get("target.objectId")),
-                                Long.parseLong(fields.get("target.checkpointId")))
+                                Long.parseLong(fields.get("target.checkpointId")),
+                                fields.part("definition").toString())
                         : null);
     }
 

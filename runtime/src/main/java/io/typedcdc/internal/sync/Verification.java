@@ -20,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a sync's replicas with their sources. */
-final class Verification {
+public final class Verification {
     private Verification() {}
 
     static List<Difference> run(SyncConfig config, Function<Db, Home> home, int limit) {
@@ -31,25 +31,30 @@ final class Verification {
             Target target = new Target(targetDb, home.apply(targetDb).schema());
             List<Difference> differences = new ArrayList<>();
             for (ReplicaSpec<?, ?> replica : config.sink().replicas()) {
-                if (replica.source().keyColumns().isEmpty()) {
-                    continue;
+                if (!replica.source().keyColumns().isEmpty()) {
+                    differences.addAll(compare(source, target, replica, config.windowSize(), limit));
                 }
-                SourceTable<?, ?> table = SourceTable.describe(source, replica.source());
-                TargetTable copy = TargetTable.open(target, new RowShape<>(replica, table.columns()), false);
-                requireAllRows(source, table);
-                TableLayout values = TableLayout.of(
-                        copy.name(),
-                        copy.layout().columns().subList(0, copy.shape().valueColumns()),
-                        copy.shape().entityKey());
-                differences.addAll(new TableComparison(
-                                values,
-                                rows -> scan(source, table, copy, config.windowSize(), rows),
-                                new TargetScan(targetDb, target.dialect(), copy.layout(), copy.currentRows()))
-                        .differences(limit));
-                requireAllRows(source, table);
             }
             return differences;
         }
+    }
+
+    public static List<Difference> compare(
+            Db source, Target target, ReplicaSpec<?, ?> replica, int chunkRows, int limit) {
+        SourceTable<?, ?> table = SourceTable.describe(source, replica.source());
+        TargetTable copy = TargetTable.open(target, new RowShape<>(replica, table.columns()), false);
+        requireAllRows(source, table);
+        TableLayout values = TableLayout.of(
+                copy.name(),
+                copy.layout().columns().subList(0, copy.shape().valueColumns()),
+                copy.shape().entityKey());
+        List<Difference> differences = new TableComparison(
+                        values,
+                        rows -> scan(source, table, copy, chunkRows, rows),
+                        new TargetScan(target.db(), target.dialect(), copy.layout(), copy.currentRows()))
+                .differences(limit);
+        requireAllRows(source, table);
+        return differences;
     }
 
     private static void requireAllRows(Db source, SourceTable<?, ?> table) {

@@ -3,6 +3,7 @@ package io.typedcdc.tools;
 import io.typedcdc.DriftReport;
 import io.typedcdc.internal.apply.Inspection;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /** The live drift check. */
@@ -10,8 +11,16 @@ public final class Check {
     private Check() {}
 
     public static DriftReport run(Entities entities, DataSource source, Optional<? extends DataSource> target) {
-        return Inspection.of(source, entities.specs(), target.map(DataSource.class::cast), entities.replicas())
+        Replicas replicas = Replicas.in(target, entities);
+        DriftReport report = Inspection.of(
+                        source, entities.specs(), target.map(DataSource.class::cast), replicas.toCheck())
                 .report();
+        return target.isEmpty()
+                ? report
+                : new DriftReport(
+                        report.findings(),
+                        Stream.concat(report.notes().stream(), replicas.notes().stream())
+                                .toList());
     }
 
     /** Breaking findings fail a check, and if it is strict, all do. */

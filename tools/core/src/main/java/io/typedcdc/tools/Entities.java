@@ -3,7 +3,6 @@ package io.typedcdc.tools;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
-import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.drift.SchemaReader;
 import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.jdbc.Db;
@@ -24,8 +23,6 @@ import javax.sql.DataSource;
 
 /** The entities of a compiled module, read from the list that the processor writes. None of the user's code is run. */
 public record Entities(List<EntitiesFile.Entry> entries) {
-    /** Goes with each answer about a target, because only the user's code knows how a replica is renamed. */
-    static final String OWN_NAMES = "Each target table was taken to have its entity's own table and column names.";
 
     /**
      * Reads the lists of one or more modules.
@@ -126,10 +123,5 @@ public record Entities(List<EntitiesFile.Entry> entries) {
     /** Those that can be replicated. */
     List<CdcTable<?, ?>> keyedTables() {
         return tables().stream().filter(table -> !table.keyColumns().isEmpty()).toList();
-    }
-
-    /** Each under its own name. How code renames, filters or maps a replica is not known here. */
-    List<ReplicaSpec<?, ?>> replicas() {
-        return keyedTables().stream().<ReplicaSpec<?, ?>>map(ReplicaSpec::of).toList();
     }
 }

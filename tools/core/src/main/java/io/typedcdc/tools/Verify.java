@@ -4,41 +4,106 @@ import static java.util.stream.Collectors.joining;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
-import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.Difference;
+import io.typedcdc.internal.apply.ReplicaSpec;
+import io.typedcdc.internal.apply.Target;
+import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableSpec;
+import io.typedcdc.internal.sync.Verification;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
 import javax.sql.DataSource;
 
-/** The comparison of the target's tables with the source's, row by row. */
-public record Verify(Entities entities, List<Difference> differences) {
-    public static Verify run(Entities entities, DataSource source, DataSource target, Progress progress) {
-        if (source instanceof Database one && target instanceof Database other && one.hasUrlOf(other)) {
+/**
+ * The comparison of the target's tables with the source's, row by row.
+ *
+ * @param notes what it assumed, and what it left out
+ */
+public record Verify(int tables, List<Difference> differences, List<String> notes) {
+    private static final int CHUNK_ROWS = 10_000;
+    private static final int LISTED = 1000;
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
+
+    /** @param sync the one whose replicas are meant; needed where several replicate one entity */
+    public static Verify run(
+            Entities entities, DataSource source, DataSource target, Optional<String> sync, Progress progress) {
+        Replicas known = Replicas.in(Optional.of(target), entities);
+        List<String> notes = new ArrayList<>(known.notes());
+        List<ReplicaSpec<?, ?>> replicas = new ArrayList<>(known.assumed());
+        if (!replicas.isEmpty()
+                && source instanceof Database one
+                && target instanceof Database other
+                && one.hasUrlOf(other)) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,
-                    "The target is the source, so each table would be compared with itself. For a replica under another name, call CdcSync.verify().");
+                    "The target is the source, so each table would be compared with itself. Name with --entity only those that a sync has replicated.");
         }
-        List<CdcTable<?, ?>> tables = entities.keyedTables();
-        if (tables.isEmpty()) {
-            throw new CdcException(
-                    Code.INVALID_ARGUMENT,
-                    "No entity has a key, so no rows can be matched. Put @CdcKey on the key's members.");
-        }
-        List<Difference> differences = new ArrayList<>();
-        for (int i = 0; i < tables.size(); i++) {
-            progress.report(i, tables.size());
-            try (CdcSync sync = CdcSync.builder("verify")
-                    .source(source)
-                    .target(target)
-                    .replicate(tables.get(i))
-                    .build()) {
-                differences.addAll(sync.verify());
+        for (Replicas.Stored stored : ofOneSource(known.stored(), sync)) {
+            ReplicaSpec<?, ?> spec = stored.spec();
+            if (stored.definition().isFiltered()) {
+                notes.add(stored.table() + " is filtered by code, and was not compared. Call CdcSync.verify().");
+            } else if (!stored.definition().isMapped()
+                    && !spec.source().keyColumns().isEmpty()) {
+                for (String masked : new TreeSet<>(spec.masks().keySet())) {
+                    notes.add("Column " + masked + " of " + stored.table()
+                            + " is masked, and was not compared. Call CdcSync.verify().");
+                    spec = spec.leavingOut(masked);
+                }
+                replicas.add(spec);
             }
         }
-        progress.report(tables.size(), tables.size());
-        return new Verify(entities, differences);
+        String keyless = entities.specs().stream()
+                .filter(spec -> spec.key().isEmpty())
+                .map(TableSpec::entity)
+                .collect(joining(", "));
+        if (!keyless.isEmpty()) {
+            notes.add(0, "Not compared, for want of a key: " + keyless + ".");
+        }
+        if (replicas.isEmpty()) {
+            throw new CdcException(
+                    Code.INVALID_ARGUMENT,
+                    "No rows can be compared. " + String.join(" ", notes)
+                            + (keyless.isEmpty() ? "" : " Put @CdcKey on the key's members."));
+        }
+        return new Verify(replicas.size(), compare(replicas, source, target, progress), notes);
+    }
+
+    /** Several syncs may each have a source of their own. */
+    private static List<Replicas.Stored> ofOneSource(List<Replicas.Stored> all, Optional<String> sync) {
+        List<Replicas.Stored> chosen = all.stream()
+                .filter(it -> sync.map(it.sync()::equals).orElse(true))
+                .toList();
+        Map<CdcTable<?, ?>, String> syncs = new HashMap<>();
+        boolean shared = chosen.stream()
+                .anyMatch(it -> !syncs.computeIfAbsent(it.spec().source(), entity -> it.sync())
+                        .equals(it.sync()));
+        if (shared || (sync.isPresent() && chosen.isEmpty())) {
+            throw new CdcException(
+                    Code.INVALID_ARGUMENT,
+                    "Name the sync that reads this source with --sync. Those that replicate these entities are: "
+                            + all.stream().map(Replicas.Stored::sync).distinct().toList() + ".");
+        }
+        return chosen;
+    }
+
+    private static List<Difference> compare(
+            List<ReplicaSpec<?, ?>> replicas, DataSource source, DataSource target, Progress progress) {
+        List<Difference> differences = new ArrayList<>();
+        try (Db from = Db.open(source, "source", TIMEOUT);
+                Db to = Db.open(target, "target", TIMEOUT)) {
+            for (int i = 0; i < replicas.size(); i++) {
+                progress.report(i, replicas.size());
+                differences.addAll(Verification.compare(from, new Target(to), replicas.get(i), CHUNK_ROWS, LISTED));
+            }
+        }
+        progress.report(replicas.size(), replicas.size());
+        return differences;
     }
 
     /** The differences and the verdict, with what the verdict does not cover. */
@@ -48,17 +113,10 @@ public record Verify(Entities entities, List<Difference> differences) {
                 difference -> lines.add(difference.kind() + " " + difference.table() + " " + difference.key()));
         lines.add(
                 differences.isEmpty()
-                        ? "No row differs in " + entities.keyedTables().size() + " table(s)."
+                        ? "No row differs in " + tables + " table(s)."
                         : differences.size()
                                 + " row(s) differ; at most 1,000 are listed per table. Rows whose changes are not applied yet differ too.");
-        String keyless = entities.specs().stream()
-                .filter(spec -> spec.key().isEmpty())
-                .map(TableSpec::entity)
-                .collect(joining(", "));
-        if (!keyless.isEmpty()) {
-            lines.add("Not compared, for want of a key: " + keyless + ".");
-        }
-        lines.add(Entities.OWN_NAMES + " For a replica that is renamed, filtered or mapped, call CdcSync.verify().");
+        lines.addAll(notes);
         return lines;
     }
 }
