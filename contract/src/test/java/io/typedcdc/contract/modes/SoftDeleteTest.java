@@ -3,6 +3,7 @@ package io.typedcdc.contract.modes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.typedcdc.CdcEntity;
+import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcKey;
 import io.typedcdc.CdcSync;
 import io.typedcdc.DriftCheck;
@@ -173,6 +174,23 @@ class SoftDeleteTest extends ModeCase {
             catchUp(sync);
 
             assertThat(lines(ROWS)).containsExactly("1 10 gone", "2 21 gone", "3 30 live", "4 40 live");
+        }
+    }
+
+    @Test
+    void aProgramWithoutTheModeRemovesDeletedRowsOnlyOnRequest() {
+        installParts();
+        try (CdcSync sync = syncOf(SOFT)) {
+            loadAndSettle(sync);
+            commit("DELETE FROM part WHERE id = 1");
+            catchUp(sync);
+        }
+        try (CdcSync sync = syncOf(PARTS)) {
+            assertStops(sync, Code.TARGET_UNSUITABLE).contains("another mode", "reload()");
+            assertThat(lines(ROWS)).containsExactly("1 10 gone", "2 20 live");
+            sync.reload(PartCdc.TABLE);
+            catchUp(sync);
+            assertThat(lines(ROWS)).containsExactly("2 20 live");
         }
     }
 

@@ -6,7 +6,7 @@ import java.util.Objects;
 public interface TableCopy extends Destination {
     boolean isEmpty();
 
-    /** Whether it is another table, or another part of it, than the one that a state was stored for. */
+    /** Whether the rows that it has are not its own, although a state was stored for a table of its name. */
     default boolean isAnotherThan(Identity.Table known) {
         return Objects.requireNonNull(identity().target()).isAnotherThan(known);
     }

@@ -44,7 +44,8 @@ final class Transitions {
                         Code.TARGET_UNSUITABLE,
                         "Target table "
                                 + requireNonNull(copy.identity().target()).name() + " has rows that sync "
-                                + sync + " did not load into it. If they may go, call reload() with "
+                                + sync
+                                + " did not load into it, or wrote in another mode or scope. If they may go, call reload() with "
                                 + copy.identity().source().name()
                                 + " to replace them. If they are current and the sync is"
                                 + " new, choose a StartPoint. Otherwise name another table with Replica.into.");

@@ -46,6 +46,10 @@ public final class ReplicaDefinition {
         return fields.get("scope.value", "");
     }
 
+    ReplicaSpec.Mode mode() {
+        return ReplicaSpec.Mode.valueOf(fields.get("mode", ReplicaSpec.Mode.MIRROR.name()));
+    }
+
     public boolean isFiltered() {
         return fields.has("filtered");
     }
@@ -58,7 +62,7 @@ public final class ReplicaDefinition {
     public <E, K> ReplicaSpec<E, K> applyTo(CdcTable<E, K> entity) {
         ReplicaSpec<E, K> spec = ReplicaSpec.of(entity)
                 .into(table.name().schema(), table.name().name())
-                .withMode(ReplicaSpec.Mode.valueOf(fields.get("mode", ReplicaSpec.Mode.MIRROR.name())))
+                .withMode(mode())
                 .withDefaults(
                         fields.has("naming") ? CdcNaming.valueOf(fields.get("naming")) : null,
                         fields.has("truncatesTimes"));

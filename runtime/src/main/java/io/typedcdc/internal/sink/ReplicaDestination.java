@@ -85,10 +85,15 @@ final class ReplicaDestination implements TableCopy {
 
     @Override
     public boolean isAnotherThan(Identity.Table known) {
+        if (known.equals(table)) {
+            return false;
+        }
+        ReplicaDefinition was = new ReplicaDefinition(known);
         return table.isAnotherThan(known)
-                || !new ReplicaDefinition(known)
-                        .scope()
-                        .equals(replica.spec().scope().map(Scope::text).orElse(""));
+                || !was.scope().equals(replica.spec().scope().map(Scope::text).orElse(""))
+                // Another mode would remove or overwrite the past that this one has kept.
+                || (was.mode() != ReplicaSpec.Mode.MIRROR
+                        && was.mode() != replica.spec().mode());
     }
 
     @Override
