@@ -30,7 +30,7 @@ public record Verify(int tables, List<Difference> differences, List<String> note
     private static final int LISTED = 1000;
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
-    /** @param sync the one whose replicas are meant; needed where several replicate one entity */
+    /** Compares the replicas of one sync, which must be named where several replicate one entity. */
     public static Verify run(
             Entities entities, DataSource source, DataSource target, Optional<String> sync, Progress progress) {
         Replicas known = Replicas.in(Optional.of(target), entities);
