@@ -12,6 +12,7 @@ open module io.typedcdc.spring {
     requires spring.context;
     requires spring.jdbc;
     requires spring.tx;
+    requires static com.zaxxer.hikari;
     requires static micrometer.core;
     requires static org.jspecify;
     requires static spring.boot.actuator;

@@ -83,7 +83,7 @@ class ManySyncsTest extends SyncCase {
             List<CdcSync> syncs = IntStream.range(0, SYNCS)
                     .mapToObj(i -> started(member("tenant " + i, tenants.source(i), pool)
                             .createMissingTables()
-                            .replicate(Replica.of(ItemCdc.TABLE).into("items_" + i))))
+                            .replicate(Replica.of(ItemCdc.TABLE).scope("tenant", i))))
                     .toList();
             awaitAll(syncs, status -> status.rowsLoaded() == 1 && status.phase() == SyncStatus.Phase.STREAMING);
             report(
@@ -135,7 +135,8 @@ class ManySyncsTest extends SyncCase {
 
             assertThat(loading).allMatch(sync -> sync.status().phase() == SyncStatus.Phase.LOADING);
             for (int i = 0; i < SYNCS; i++) {
-                assertThat(warehouse.query("SELECT * FROM \"items_" + i + "\" ORDER BY 1"))
+                assertThat(warehouse.query(
+                                "SELECT \"id\", \"v\" FROM \"items\" WHERE \"tenant\" = " + i + " ORDER BY 1"))
                         .isEqualTo(tenants.databases.get(i).query("SELECT id, v FROM items ORDER BY id"));
             }
             // A busy machine can make a poll look stuck, which adds a thread.

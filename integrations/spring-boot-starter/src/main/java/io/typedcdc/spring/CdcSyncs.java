@@ -7,7 +7,9 @@ import io.typedcdc.SyncStatus;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
 /**
@@ -15,19 +17,20 @@ import org.springframework.context.SmartLifecycle;
  * any bean is destroyed.
  */
 public final class CdcSyncs implements SmartLifecycle {
-    private final Supplier<List<CdcSync>> factory;
+    private final Supplier<SyncFactory> factories;
+    private volatile @Nullable SyncFactory factory;
     private volatile List<CdcSync> syncs = List.of();
     private volatile boolean running;
 
-    CdcSyncs(Supplier<List<CdcSync>> factory) {
-        this.factory = factory;
+    CdcSyncs(Supplier<SyncFactory> factories) {
+        this.factories = factories;
     }
 
     public List<CdcSync> all() {
         return syncs;
     }
 
-    /** The sync with this name, for its status, a reload or a verification. */
+    /** The sync with this name, which is {@code name/source} for one of a list, for its status, a reload or a verification. */
     public CdcSync get(String name) {
         return syncs.stream()
                 .filter(sync -> sync.name().equals(name))
@@ -40,8 +43,10 @@ public final class CdcSyncs implements SmartLifecycle {
 
     @Override
     public void start() {
-        syncs = factory.get();
+        SyncFactory made = factories.get();
+        factory = made;
         try {
+            syncs = made.build();
             syncs.forEach(CdcSync::start);
         } catch (RuntimeException e) {
             stop();
@@ -53,6 +58,7 @@ public final class CdcSyncs implements SmartLifecycle {
     @Override
     public void stop() {
         running = false;
+        Optional.ofNullable(factory).ifPresent(SyncFactory::close);
         syncs.forEach(CdcSync::close);
     }
 
@@ -62,11 +68,13 @@ public final class CdcSyncs implements SmartLifecycle {
     }
 
     boolean isHealthy() {
-        return syncs.stream()
-                .map(CdcSync::status)
-                .noneMatch(status -> status.phase() == SyncStatus.Phase.FAILED
-                        || status.phase() == SyncStatus.Phase.STALLED
-                        || status.captureStalled());
+        return syncs.stream().map(CdcSync::status).noneMatch(CdcSyncs::isDown);
+    }
+
+    private static boolean isDown(SyncStatus status) {
+        return status.phase() == SyncStatus.Phase.FAILED
+                || status.phase() == SyncStatus.Phase.STALLED
+                || status.captureStalled();
     }
 
     /** Has an error's code but not its message, which can name a key. */
@@ -75,6 +83,7 @@ public final class CdcSyncs implements SmartLifecycle {
         for (CdcSync sync : syncs) {
             SyncStatus status = sync.status();
             Map<String, Object> of = new LinkedHashMap<>();
+            of.put("status", isDown(status) ? "DOWN" : "UP");
             of.put("phase", status.phase().name());
             of.put("lag", status.lag().toString());
             of.put("retentionLeft", status.retentionLeft().toString());

@@ -1,35 +1,47 @@
 package io.typedcdc.spring;
 
-import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
+import io.typedcdc.CdcSyncGroup;
 import io.typedcdc.CdcTable;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Builds the syncs that the beans and the properties describe. */
 record SyncFactory(
         TypedCdcProperties properties,
         List<CdcSyncDefinition> definitions,
+        List<CdcSourcesDefinition> lists,
         List<CdcHandler<?, ?>> handlers,
-        Finisher finisher) {
+        Finisher finisher,
+        Sources sources,
+        CdcSyncGroup group,
+        Supplier<DataSource> target) {
+    private static final Logger LOG = LoggerFactory.getLogger(SyncFactory.class);
+
     /** The last step, at which metrics join in. */
     @FunctionalInterface
     interface Finisher {
         CdcSync build(CdcSync.Builder builder);
     }
 
-    List<CdcSync> build(Supplier<@Nullable DataSource> sourceBean, Supplier<DataSource> target) {
+    List<CdcSync> build() {
         Set<String> names = new TreeSet<>();
         definitions.forEach(definition -> names.add(definition.name()));
+        lists.forEach(list -> names.add(list.name()));
         handlers.forEach(handler -> names.add(handler.sync()));
         for (String configured : properties.syncs().keySet()) {
             if (!names.contains(configured)) {
@@ -39,16 +51,48 @@ record SyncFactory(
                                 + " matches no CdcSyncDefinition or CdcHandler bean. The syncs are " + names + ".");
             }
         }
-        return names.stream()
-                .map(name -> build(
-                        name,
-                        Objects.requireNonNullElseGet(sourceBean.get(), this::sourceFromProperties),
-                        target.get()))
-                .toList();
+        return names.stream().flatMap(this::syncsOf).toList();
     }
 
-    private CdcSync build(String name, DataSource source, DataSource target) {
-        CdcSync.Builder builder = CdcSync.builder(name).source(source).target(target);
+    private Stream<CdcSync> syncsOf(String name) {
+        List<CdcSourcesDefinition> own =
+                lists.stream().filter(list -> list.name().equals(name)).toList();
+        String key = "typed-cdc.syncs." + name + ".sources";
+        Map<String, DataSource> listed = new TreeMap<>();
+        BiConsumer<String, DataSource> add = (source, dataSource) -> {
+            if (listed.put(source, dataSource) != null) {
+                throw new CdcException(
+                        Code.INVALID_ARGUMENT,
+                        "Sync " + name + " has two sources called " + source + ". Remove one from " + key
+                                + " or from its CdcSourcesDefinition.");
+            }
+        };
+        own.forEach(list -> list.sources().forEach(add));
+        Optional.ofNullable(properties.syncs().get(name))
+                .ifPresent(settings -> settings.sources()
+                        .forEach((source, its) -> add.accept(source, sources.listed(key + "." + source, its))));
+        if (listed.isEmpty() && own.isEmpty()) {
+            return Stream.of(build(name, CdcSync.builder(name), sources.single(), builder -> {}));
+        }
+        if (listed.isEmpty()) {
+            // An application may begin with no tenant.
+            LOG.warn("Sync {} has no sources. List them under {}, or in its CdcSourcesDefinition", name, key);
+        }
+        return listed.entrySet().stream()
+                .map(source -> build(
+                        name,
+                        CdcSync.builder(name + "/" + source.getKey()).group(group),
+                        source.getValue(),
+                        builder -> own.forEach(list -> list.configuration().accept(source.getKey(), builder))));
+    }
+
+    private CdcSync build(String name, CdcSync.Builder builder, DataSource source, Consumer<CdcSync.Builder> more) {
+        builder.source(source);
+        if (Optional.ofNullable(properties.syncs().get(name))
+                .map(TypedCdcProperties.Sync::target)
+                .orElse(true)) {
+            builder.target(target.get());
+        }
         Optional.ofNullable(properties.syncs().get(name)).ifPresent(settings -> settings.applyTo(builder));
         handlers.stream()
                 .filter(handler -> handler.sync().equals(name))
@@ -56,6 +100,7 @@ record SyncFactory(
         definitions.stream()
                 .filter(definition -> definition.name().equals(name))
                 .forEach(definition -> definition.configuration().accept(builder));
+        more.accept(builder);
         CdcSync sync = finisher.build(builder);
         if (properties.install()) {
             CdcSetup.install(source, sync.tables().toArray(new CdcTable<?, ?>[0]));
@@ -64,21 +109,13 @@ record SyncFactory(
     }
 
     private static <E, K> void subscribe(CdcSync.Builder builder, CdcHandler<E, K> handler) {
-        builder.onChange(handler.table(), (change, connection) -> handler.handle(change));
+        builder.forEachChange(handler.table(), handler::handle);
     }
 
-    /** Not a bean: a second DataSource would switch off the one that Boot configures. A sync keeps its connection, so it needs no pool. */
-    private DataSource sourceFromProperties() {
-        TypedCdcProperties.Source source = properties.source();
-        if (source.url() == null) {
-            throw new CdcException(
-                    Code.INVALID_ARGUMENT,
-                    "The syncs have no source. Set typed-cdc.source.url, or define a DataSource bean named cdcSource.");
+    /** Closes the syncs of the lists all at once, and then their pools. */
+    void close() {
+        try (sources) {
+            group.close();
         }
-        SQLServerDataSource dataSource = new SQLServerDataSource();
-        dataSource.setURL(source.url());
-        Optional.ofNullable(source.username()).ifPresent(dataSource::setUser);
-        Optional.ofNullable(source.password()).ifPresent(dataSource::setPassword);
-        return dataSource;
     }
 }

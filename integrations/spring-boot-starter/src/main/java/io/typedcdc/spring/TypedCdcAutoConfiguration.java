@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSync;
+import io.typedcdc.CdcSyncGroup;
 import io.typedcdc.micrometer.CdcMetrics;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
@@ -19,7 +20,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.transaction.PlatformTransactionManager;
 
-/** Runs a sync for each name among the {@link CdcSyncDefinition} and {@link CdcHandler} beans, into the primary data source. */
+/** Runs a sync for each name among the {@link CdcSyncDefinition}, {@link CdcSourcesDefinition} and {@link CdcHandler} beans, into the primary data source. */
 @AutoConfiguration
 @ConditionalOnProperty(name = "typed-cdc.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(TypedCdcProperties.class)
@@ -34,17 +35,21 @@ public class TypedCdcAutoConfiguration {
     CdcSyncs cdcSyncs(
             TypedCdcProperties properties,
             ObjectProvider<CdcSyncDefinition> definitions,
+            ObjectProvider<CdcSourcesDefinition> lists,
             ObjectProvider<CdcHandler<?, ?>> handlers,
             ObjectProvider<SyncFactory.Finisher> finisher,
             BeanFactory beans) {
         return new CdcSyncs(() -> new SyncFactory(
+                properties,
+                definitions.orderedStream().toList(),
+                lists.orderedStream().toList(),
+                handlers.orderedStream().toList(),
+                finisher.getIfAvailable(() -> CdcSync.Builder::build),
+                new Sources(
                         properties,
-                        definitions.orderedStream().toList(),
-                        handlers.orderedStream().toList(),
-                        finisher.getIfAvailable(() -> CdcSync.Builder::build))
-                .build(
-                        () -> beans.containsBean(SOURCE_BEAN) ? beans.getBean(SOURCE_BEAN, DataSource.class) : null,
-                        () -> new SpringTransactions(target(beans), beans.getBean(PlatformTransactionManager.class))));
+                        () -> beans.containsBean(SOURCE_BEAN) ? beans.getBean(SOURCE_BEAN, DataSource.class) : null),
+                CdcSyncGroup.of(properties.atOnce()),
+                () -> new SpringTransactions(target(beans), beans.getBean(PlatformTransactionManager.class))));
     }
 
     private static DataSource target(BeanFactory beans) {

@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether syncs run in this application.
  * @param install Whether to enable CDC and create the wrappers at start-up. Needs db_owner on the source.
  * @param source The SQL Server database to read. Not needed if there is a DataSource bean named cdcSource.
+ * @param atOnce How many of the syncs that have a list of sources may work at one time.
  * @param syncs Settings by the name of the sync.
  */
 @ConfigurationProperties("typed-cdc")
@@ -22,6 +23,7 @@ public record TypedCdcProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue("false") boolean install,
         @DefaultValue Source source,
+        @DefaultValue("4") int atOnce,
         @DefaultValue Map<String, Sync> syncs) {
 
     /**
@@ -30,11 +32,13 @@ public record TypedCdcProperties(
      * @param url JDBC URL of the source.
      * @param username Login for the source.
      * @param password Password for the source.
+     * @param database Database to switch to, on the server that the URL leads to.
      */
     public record Source(
             @Nullable String url,
             @Nullable String username,
-            @Nullable String password) {
+            @Nullable String password,
+            @Nullable String database) {
         @Override
         public String toString() {
             return "Source[username=" + username + "]";
@@ -54,6 +58,8 @@ public record TypedCdcProperties(
      * @param timeout How long a database may stay silent before the work is tried again.
      * @param takeoverAfter How long an instance may give no sign of life before another takes over.
      * @param sourceRetention Retention of the source's cleanup job.
+     * @param target Whether the application's DataSource is the target. If not, the definition must call checkpointIn.
+     * @param sources Sources by name, each of which gets a sync of its own. What one does not set is that of typed-cdc.source.
      */
     public record Sync(
             @DefaultValue("false") boolean createMissingTables,
@@ -65,7 +71,9 @@ public record TypedCdcProperties(
             @Nullable Duration pollInterval,
             @Nullable Duration timeout,
             @Nullable Duration takeoverAfter,
-            @Nullable Duration sourceRetention) {
+            @Nullable Duration sourceRetention,
+            @DefaultValue("true") boolean target,
+            @DefaultValue Map<String, Source> sources) {
 
         void applyTo(CdcSync.Builder builder) {
             if (createMissingTables) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import io.typedcdc.Change;
 import io.typedcdc.SyncStatus;
+import io.typedcdc.internal.Waiting;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.sql.Connection;
@@ -69,8 +70,11 @@ class BlockedCommitTest extends StarterCase {
 
             sync(context).close();
 
-            working.join(Duration.ofSeconds(30).toMillis());
-            assertThat(working.isAlive()).isFalse();
+            assertThat(Waiting.until(
+                            () -> !working.getName().equals("typed-cdc default"),
+                            Duration.ofMillis(10),
+                            Duration.ofSeconds(30)))
+                    .isTrue();
         });
     }
 

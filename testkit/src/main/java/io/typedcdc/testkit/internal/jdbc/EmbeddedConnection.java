@@ -135,6 +135,13 @@ final class EmbeddedConnection implements Facade.Target {
         return session.databaseName();
     }
 
+    /** It has one database. */
+    public void setCatalog(String name) throws SQLException {
+        if (!getCatalog().equalsIgnoreCase(name)) {
+            throw new SQLException("Database '" + name + "' does not exist.", "S0001", 911);
+        }
+    }
+
     public String getSchema() {
         return Name.DEFAULT_SCHEMA;
     }
