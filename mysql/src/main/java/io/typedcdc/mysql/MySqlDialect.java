@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public class MySqlDialect extends StandardDialect {
     static final String OVERFLOWS = "18446744073709551615";
 
     private static final int LONGEST_NAME = 64;
+    private static final Pattern STATEMENT = Pattern.compile("(?s)(?:`[^`]*+`|'(?:[^'\\\\]|\\\\.)*+'|[^;`'])++");
     private static final String LOAN = "typed_cdc_loan";
     /** The server's default engine may have no transactions, and its default row format only short keys. */
     private static final String OPTIONS = " ENGINE = InnoDB ROW_FORMAT = DYNAMIC";
@@ -320,7 +322,8 @@ public class MySqlDialect extends StandardDialect {
             type = type.replaceFirst(MySqlTypes.EXACT + "$", collation.name());
         }
         return "ALTER TABLE " + quote(table) + " MODIFY " + quote(column.name()) + " " + type
-                + (nullable ? " NULL" : " NOT NULL") + column.traits().attributes();
+                + (nullable || column.nullable() ? " NULL" : " NOT NULL")
+                + column.traits().attributes();
     }
 
     @Override
@@ -404,6 +407,11 @@ public class MySqlDialect extends StandardDialect {
         }
         Session session = Session.of(db);
         return session.with(Session.MODE, session.mode() + ",NO_AUTO_VALUE_ON_ZERO", inserts);
+    }
+
+    @Override
+    public void runScript(Db db, String what, String script) {
+        STATEMENT.matcher(script).results().forEach(statement -> db.execute(what, statement.group()));
     }
 
     @Override

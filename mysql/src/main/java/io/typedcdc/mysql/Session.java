@@ -45,6 +45,7 @@ final class Session {
 
     private static final List<String> NEEDED_MODES = List.of("STRICT_ALL_TABLES", "NO_ENGINE_SUBSTITUTION");
     private static final Set<String> HARMFUL_MODES = Set.of("", "EMPTY_STRING_IS_NULL", "ORACLE", "MAXDB");
+    private static final String ESCAPED = "\\n";
     private static final Pattern NUMBER = Pattern.compile("[0-9.]+");
 
     private final Db db;
@@ -64,13 +65,16 @@ final class Session {
                 .toList();
         this.packetBytes = db.list(
                         "read the session's settings",
-                        "SELECT @@max_allowed_packet, @@session." + String.join(", @@session.", names) + " LIMIT 1",
+                        "SELECT @@max_allowed_packet, CHAR_LENGTH(?), @@session." + String.join(", @@session.", names)
+                                + " LIMIT 1",
                         row -> {
                             for (int i = 0; i < names.size(); i++) {
-                                found.put(names.get(i), row.getString(i + 2));
+                                found.put(names.get(i), row.getString(i + 3));
                             }
+                            requireSameEscapes(row.getInt(2));
                             return row.getLong(1);
-                        })
+                        },
+                        ESCAPED)
                 .get(0);
         requireUnicode();
         current.putAll(found);
@@ -98,6 +102,16 @@ final class Session {
 
     static boolean isMySqlDriver(Connection connection) throws SQLException {
         return connection.getMetaData().getDriverName().startsWith("MySQL");
+    }
+
+    /** MySQL's driver goes by the mode that the session had when it connected. */
+    private static void requireSameEscapes(int length) {
+        if (length != ESCAPED.length()) {
+            throw new CdcException(
+                    Code.TARGET_UNSUITABLE,
+                    "The target's driver and its session disagree on NO_BACKSLASH_ESCAPES, so text would be changed on its way."
+                            + " Set sql_mode with sessionVariables in the URL, and not after connecting.");
+        }
     }
 
     /** The driver or the server would put a question mark for each character that the connection lacks. */

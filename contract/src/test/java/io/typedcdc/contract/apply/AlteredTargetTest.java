@@ -28,7 +28,7 @@ class AlteredTargetTest extends TargetCase {
 
     @BeforeEach
     void run() {
-        assumeTarget(TargetKind.POSTGRES, TargetKind.SQL_SERVER);
+        assumeTarget(TargetKind.POSTGRES, TargetKind.SQL_SERVER, TargetKind.MARIADB);
         install(Item.DDL, ItemCdc.TABLE);
         source.heartbeat();
         target.execute("CREATE TABLE item (id int PRIMARY KEY, name varchar(40), qty decimal(12,2))");
@@ -66,6 +66,7 @@ class AlteredTargetTest extends TargetCase {
 
     @Test
     void aForeignKeyFromAnotherTableIsNoticed() {
+        assumeTarget(TargetKind.POSTGRES, TargetKind.SQL_SERVER);
         assertNoticed("CREATE TABLE remark (item int REFERENCES item (id) ON DELETE CASCADE)", 3);
         target.execute("INSERT INTO remark VALUES (2)");
 

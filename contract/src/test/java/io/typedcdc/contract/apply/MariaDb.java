@@ -36,7 +36,7 @@ final class MariaDb {
     /** MariaDB's spelling of what the cases write for all other targets. */
     static String translate(String sql) {
         return sql.replaceAll("(?i)\\btimestamp\\((\\d)\\)( with time zone)?", "datetime($1)")
-                .replaceAll("\\btimestamp\\b( with time zone)?", "datetime(6)")
+                .replaceAll("\\btimestamp(tz)?\\b( with time zone)?", "datetime(6)")
                 .replaceAll("(?i)GENERATED (ALWAYS|BY DEFAULT) AS IDENTITY", "AUTO_INCREMENT UNIQUE")
                 .replaceAll(
                         "(?i)(ALTER TABLE \\S+) ALTER COLUMN (\\S+) (?:SET DATA TYPE |TYPE )?(?!SET |DROP )",

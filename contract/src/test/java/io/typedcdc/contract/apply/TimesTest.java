@@ -65,7 +65,7 @@ class TimesTest extends TargetCase {
 
     @Test
     void aCreatedTableComparesThemAsTimesAndLosesNothing() {
-        assumeTarget(TargetKind.POSTGRES);
+        assumeTarget(TargetKind.POSTGRES, TargetKind.MARIADB);
         try (CdcSync sync = sync(VISITS).createMissingTables().build()) {
             catchUp(sync);
             assertThat(sync.verify()).isEmpty();
@@ -143,7 +143,7 @@ class TimesTest extends TargetCase {
 
     @Test
     void aTableWithoutCompanionsStopsTheSyncUntilItsRemedyIsFollowed() {
-        assumeTarget(TargetKind.POSTGRES);
+        assumeTarget(TargetKind.POSTGRES, TargetKind.MARIADB);
         target.execute(
                 "CREATE TABLE visit (id int PRIMARY KEY, began timestamp(3), paid timestamptz, clock time NOT NULL)");
         target.execute("CREATE TABLE pulse (at timestamp, seen timestamptz, n int NOT NULL, PRIMARY KEY (at, seen))");
@@ -165,10 +165,10 @@ class TimesTest extends TargetCase {
 
     @Test
     void textColumnsKeepWorkingAndAreConvertedWithoutALoss(@TempDir Path folder) throws IOException {
-        assumeTarget(TargetKind.POSTGRES);
+        assumeTarget(TargetKind.POSTGRES, TargetKind.MARIADB);
         target.execute("""
                 CREATE TABLE visit (id int PRIMARY KEY, began text, paid text, clock text);
-                CREATE TABLE pulse (at text, seen text, n int NOT NULL, PRIMARY KEY (at, seen))""");
+                CREATE TABLE pulse (at varchar(40), seen varchar(40), n int NOT NULL, PRIMARY KEY (at, seen))""");
         try (CdcSync sync = sync(VISITS, TICKS).build()) {
             loadAndSettle(sync);
             assertThat(target.column("SELECT paid FROM visit WHERE id = 2"))
@@ -217,8 +217,10 @@ class TimesTest extends TargetCase {
         assertThat(target.column(
                         "SELECT id FROM visit WHERE began BETWEEN '2016-05-31 00:00:00' AND '2016-05-31 10:00:00'"))
                 .containsExactly(1L);
-        assertThat(target.column("SELECT id FROM visit ORDER BY paid")).containsExactly(1L, 2L, 3L);
-        assertThat(target.column("SELECT id FROM visit WHERE began < '10000-01-01' AND clock < '24:00'"))
+        assertThat(target.column("SELECT id FROM visit ORDER BY paid IS NULL, paid"))
+                .containsExactly(1L, 2L, 3L);
+        assertThat(target.column(
+                        "SELECT id FROM visit WHERE began <= '9999-12-31 23:59:59.999999' AND clock < '24:00'"))
                 .containsExactlyInAnyOrder(1L, 3L);
     }
 

@@ -88,7 +88,7 @@ class WaitsTest extends TargetCase {
 
     @Test
     void theServerEndsTheWaitForARowAndSaysSo() throws SQLException {
-        assumeTarget(TargetKind.POSTGRES, TargetKind.SQL_SERVER);
+        assumeTarget(TargetKind.POSTGRES, TargetKind.SQL_SERVER, TargetKind.MARIADB);
         load();
         try (CdcSync sync = copy().timeout(Duration.ofSeconds(3)).build();
                 Connection blocker = holding("UPDATE beat SET v = 'z'")) {

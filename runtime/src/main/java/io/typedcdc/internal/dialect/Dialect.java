@@ -306,6 +306,11 @@ public interface Dialect {
         return Short.MAX_VALUE;
     }
 
+    /** Runs statements that this dialect has written, with semicolons between them. */
+    default void runScript(Db db, String what, String script) {
+        db.execute(what, script);
+    }
+
     /** Whether one text may have several statements. */
     default boolean takesScripts() {
         return true;

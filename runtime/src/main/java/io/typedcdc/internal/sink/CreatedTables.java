@@ -7,6 +7,7 @@ import io.typedcdc.internal.apply.TargetComparison;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.model.TableName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -56,18 +57,20 @@ final class CreatedTables {
         }
     }
 
-    /** Widens and adds the columns that the replicas need, and tells whether it tried any. */
-    boolean alter(List<RowShape<?, ?>> shapes, Map<TableName, CatalogTable> existing) {
-        boolean tried = false;
+    /** Widens and adds the columns that the replicas need, and returns the tables that it tried. */
+    List<TableName> alter(List<RowShape<?, ?>> shapes, Map<TableName, CatalogTable> existing) {
+        List<TableName> tried = new ArrayList<>();
         for (RowShape<?, ?> shape : shapes) {
             CatalogTable table = existing.get(shape.targetName(target.defaultSchema()));
             List<String> statements = table == null ? List.of() : TargetComparison.alterations(target, shape, table);
             if (table != null && !statements.isEmpty() && has(table.name())) {
-                tried = true;
+                tried.add(table.name());
                 for (String statement : statements) {
                     LOG.info("Altering a replica's table: {}", statement);
                     // What the table then cannot take stops the sync, with its own remedy.
-                    orWarn("alter " + table.name(), () -> target.db().execute("alter " + table.name(), statement));
+                    orWarn(
+                            "alter " + table.name(),
+                            () -> target.dialect().runScript(target.db(), "alter " + table.name(), statement));
                 }
             }
         }

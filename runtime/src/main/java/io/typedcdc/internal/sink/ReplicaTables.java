@@ -81,13 +81,17 @@ final class ReplicaTables {
 
         Map<TableName, CatalogTable> described = existing;
         CreatedTables created = new CreatedTables(target, watch);
-        if ((config.alterCreatedTables() && created.alter(shapes, existing)) || !missing.isEmpty()) {
+        List<TableName> altered = config.alterCreatedTables() ? created.alter(shapes, existing) : List.of();
+        if (!altered.isEmpty() || !missing.isEmpty()) {
             target.tryToCreate(TargetTable.definitions(target, missing.isEmpty() ? List.of() : shapes, existing));
             described = watch.describe(shapes);
             Map<TableName, CatalogTable> found = described;
-            created.record(missing.stream()
-                    .filter(found::containsKey)
-                    .map(name -> requireNonNull(found.get(name)).name())
+            // In MySQL an empty table has another number once it is altered.
+            created.record(Stream.concat(
+                            altered.stream(),
+                            missing.stream()
+                                    .filter(found::containsKey)
+                                    .map(name -> requireNonNull(found.get(name)).name()))
                     .distinct()
                     .toList());
         }

@@ -43,6 +43,7 @@ final class TableWatch {
     /** The stamps are taken first, so that no change can fall between the two unseen. That needs the tables' real names. */
     Map<TableName, CatalogTable> describe(List<RowShape<?, ?>> shapes) {
         if (!dialect.stampsDefinitions()) {
+            stamps.clear();
             return target.describeAll(shapes);
         }
         stamp(shapes.stream()

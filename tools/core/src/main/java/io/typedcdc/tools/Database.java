@@ -78,6 +78,10 @@ public final class Database implements DataSource {
             setting.apply(login.user(), "USER").ifPresent(user -> database.login.setProperty("user", user));
             setting.apply(login.password(), "PASSWORD")
                     .ifPresent(secret -> database.login.setProperty("password", secret));
+            if (found.startsWith("jdbc:mariadb:")) {
+                // A step of a migration can have several statements.
+                database.login.setProperty("allowMultiQueries", "true");
+            }
             return database;
         });
     }
