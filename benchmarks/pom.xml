@@ -27,6 +27,7 @@
     <cdc.test.url/>
     <cdc.test.pgUrl/>
     <cdc.test.postgresTarget/>
+    <cdc.test.mariadbTarget/>
   </properties>
 
   <dependencies>
@@ -74,6 +75,10 @@
     <dependency>
       <groupId>com.microsoft.sqlserver</groupId>
       <artifactId>mssql-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -144,6 +149,7 @@
                 <argument>-Dcdc.test.url=${cdc.test.url}</argument>
                 <argument>-Dcdc.test.pgUrl=${cdc.test.pgUrl}</argument>
                 <argument>-Dcdc.test.postgresTarget=${cdc.test.postgresTarget}</argument>
+                <argument>-Dcdc.test.mariadbTarget=${cdc.test.mariadbTarget}</argument>
                 <argument>-classpath</argument>
                 <classpath/>
                 <argument>io.typedcdc.benchmarks.Benchmarks</argument>

@@ -9,7 +9,9 @@ import static io.typedcdc.benchmarks.data.Target.Kind.POSTGRES;
 import io.typedcdc.benchmarks.contender.Debezium;
 import io.typedcdc.benchmarks.contender.PlainJdbc;
 import io.typedcdc.benchmarks.contender.TypedCdc;
+import io.typedcdc.benchmarks.data.Servers;
 import io.typedcdc.benchmarks.data.Source;
+import io.typedcdc.benchmarks.data.Target;
 import io.typedcdc.benchmarks.data.Workload;
 
 /** The ratios on loopback that the project holds itself to. */
@@ -24,6 +26,9 @@ final class Targets {
         if (Selection.anyRatio("sqlserver-vs-jdbc")) {
             // Half, because the loop is slow here.
             sqlServer(rows / 2);
+        }
+        if (Selection.anyRatio("mysql-vs-jdbc")) {
+            mariaDb(rows);
         }
         if (Selection.anyRatio("many-tables-vs-debezium")) {
             manyTables(rows);
@@ -84,6 +89,26 @@ final class Targets {
                     .with(JDBC, () -> PlainJdbc.replicate(source, BABELFISH))
                     .run();
             Report.ratio("sqlserver-vs-jdbc", race.ratio(JDBC));
+        }
+    }
+
+    /** The driver has two fast ways to send a batch, and the faster counts. */
+    private static void mariaDb(int rows) throws Exception {
+        if (!Servers.hasMariaDb()) {
+            Report.line("mysql-vs-jdbc needs a MariaDB: set cdc.test.mariadbTarget.");
+            return;
+        }
+        try (Source source = Source.filled(Workload.inserts(rows))) {
+            Race race = new Race("inserts to MariaDB", rows)
+                    .with(OURS, () -> TypedCdc.replicate(source, Target.Kind.MARIADB))
+                    .with(
+                            "JDBC, bulk protocol",
+                            () -> PlainJdbc.toMariaDb(source, "&useBulkStmts=true&useServerPrepStmts=true"))
+                    .with(
+                            "JDBC, rewritten batches",
+                            () -> PlainJdbc.toMariaDb(source, "&rewriteBatchedStatements=true"))
+                    .run();
+            Report.ratio("mysql-vs-jdbc", race.ratio("JDBC, bulk protocol", "JDBC, rewritten batches"));
         }
     }
 

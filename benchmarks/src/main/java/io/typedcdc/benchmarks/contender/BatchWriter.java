@@ -43,6 +43,8 @@ final class BatchWriter {
                     case BABELFISH ->
                         "UPDATE " + shape.name() + " SET " + assignments(shape, it -> "?")
                                 + " WHERE id = ?; IF @@ROWCOUNT = 0 " + insert(shape);
+                    case MARIADB ->
+                        insert(shape) + " ON DUPLICATE KEY UPDATE " + assignments(shape, it -> "VALUES(" + it + ")");
                     case H2 -> insert(shape).replace("INSERT", "MERGE");
                 };
         return new BatchWriter(connection, shape, sql, kind == Target.Kind.BABELFISH, batch);

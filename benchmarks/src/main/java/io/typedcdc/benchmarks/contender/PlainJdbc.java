@@ -50,7 +50,16 @@ public final class PlainJdbc {
 
     /** Takes one table after the other, which does for a workload that deletes no parent. */
     public static Timing replicate(Source source, Target.Kind kind) throws SQLException {
-        try (Target target = Target.create(kind, source)) {
+        return replicate(source, Target.create(kind, source));
+    }
+
+    /** With further settings of the driver. */
+    public static Timing toMariaDb(Source source, String options) throws SQLException {
+        return replicate(source, Target.create(Target.Kind.MARIADB, source).with(options));
+    }
+
+    private static Timing replicate(Source source, Target target) throws SQLException {
+        try (target) {
             Timing time;
             try (Connection connection = source.dataSource().getConnection()) {
                 Stopwatch watch = new Stopwatch();

@@ -15,17 +15,18 @@ import javax.sql.DataSource;
 public final class ServerCpu {
     private static final Duration TICK = Duration.ofMillis(10);
 
-    private static final List<ProcessHandle> POSTMASTERS = Stream.of(
-                    Servers.babelfishAsPostgres(), Servers.postgresTarget())
-            .map(ServerCpu::postmaster)
+    private static final List<ProcessHandle> SERVERS = Stream.concat(
+                    Stream.of(Servers.babelfishAsPostgres(), Servers.postgresTarget())
+                            .map(ServerCpu::postmaster),
+                    mariaDb())
             .distinct()
             .toList();
 
     private ServerCpu() {}
 
     public static Duration used() {
-        return TICK.multipliedBy(POSTMASTERS.stream()
-                .flatMap(postmaster -> Stream.concat(Stream.of(postmaster), postmaster.children()))
+        return TICK.multipliedBy(SERVERS.stream()
+                .flatMap(server -> Stream.concat(Stream.of(server), server.children()))
                 .mapToLong(ServerCpu::ticks)
                 .sum());
     }
@@ -38,6 +39,18 @@ public final class ServerCpu {
             return Arrays.stream(afterName, 11, 15).mapToLong(Long::parseLong).sum();
         } catch (IOException ended) {
             return 0;
+        }
+    }
+
+    private static Stream<ProcessHandle> mariaDb() {
+        if (!Servers.hasMariaDb()) {
+            return Stream.empty();
+        }
+        try {
+            Path file = Path.of(Servers.text(Servers.mariaDb("", ""), "SELECT @@pid_file"));
+            return ProcessHandle.of(Long.parseLong(Files.readString(file).strip())).stream();
+        } catch (SQLException | IOException e) {
+            throw new IllegalStateException("bench.cpu needs the servers on this machine", e);
         }
     }
 

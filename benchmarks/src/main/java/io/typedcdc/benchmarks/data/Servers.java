@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import javax.sql.DataSource;
+import org.mariadb.jdbc.MariaDbDataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** The servers that the {@code cdc.test.*} properties name. */
@@ -23,6 +24,20 @@ public final class Servers {
     static String postgresTargetUrl() {
         String url = System.getProperty("cdc.test.postgresTarget", "");
         return url.isEmpty() ? babelfishUrl() : url;
+    }
+
+    public static boolean hasMariaDb() {
+        return !mariaDbUrl().isEmpty();
+    }
+
+    /** Takes further settings of the driver, each after an ampersand. */
+    public static DataSource mariaDb(String database, String options) throws SQLException {
+        return new MariaDbDataSource(mariaDbUrl().replaceFirst("/\\w*\\?", "/" + database + "?") + options);
+    }
+
+    private static String mariaDbUrl() {
+        String url = System.getProperty("cdc.test.mariadbTarget", "");
+        return url.isEmpty() ? System.getenv().getOrDefault("CDC_TEST_MARIADB_TARGET", "") : url;
     }
 
     public static void execute(DataSource database, String sql) throws SQLException {

@@ -19,7 +19,8 @@ public final class Target implements AutoCloseable {
     public enum Kind {
         POSTGRES,
         BABELFISH,
-        H2
+        H2,
+        MARIADB
     }
 
     @FunctionalInterface
@@ -40,7 +41,12 @@ public final class Target implements AutoCloseable {
     public static Target create(Kind kind, Source source) throws SQLException {
         Workload workload = source.workload();
         Target target = empty(kind);
-        UnaryOperator<String> type = kind == Kind.BABELFISH ? UnaryOperator.identity() : Target::standardType;
+        UnaryOperator<String> type =
+                switch (kind) {
+                    case BABELFISH -> UnaryOperator.identity();
+                    case MARIADB -> Target::mariaDbType;
+                    default -> Target::standardType;
+                };
         for (Shape<?> shape : workload.shapes()) {
             Servers.execute(target.dataSource, Shape.createTable(shape.table(), type));
             String existing = source.backlog().existing(shape);
@@ -69,6 +75,12 @@ public final class Target implements AutoCloseable {
             case BABELFISH -> {
                 TestDatabase database = TestDatabase.create();
                 yield new Target(kind, database.dataSource(), database::close);
+            }
+            case MARIADB -> {
+                DataSource server = Servers.mariaDb("", "");
+                Servers.execute(server, "CREATE DATABASE " + name + " COLLATE utf8mb4_bin");
+                yield new Target(
+                        kind, Servers.mariaDb(name, ""), () -> Servers.execute(server, "DROP DATABASE " + name));
             }
             case H2 -> {
                 JdbcDataSource memory = new JdbcDataSource();
@@ -104,6 +116,11 @@ public final class Target implements AutoCloseable {
         return dataSource;
     }
 
+    /** The same MariaDB target, with further settings of the driver. */
+    public Target with(String options) throws SQLException {
+        return new Target(kind, Servers.mariaDb(Servers.text(dataSource, "SELECT DATABASE()"), options), removal);
+    }
+
     /** Throws unless every table has the rows that the source's backlog leaves. */
     public void requireRowsOf(Source source) throws SQLException {
         for (Shape<?> shape : source.workload().shapes()) {
@@ -126,6 +143,12 @@ public final class Target implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         removal.run();
+    }
+
+    private static String mariaDbType(String type) {
+        return type.equals("uniqueidentifier")
+                ? "char(36) COLLATE ascii_general_ci"
+                : standardType(type).replace("timestamp", "datetime");
     }
 
     private static String standardType(String type) {
