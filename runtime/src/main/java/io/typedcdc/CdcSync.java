@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class CdcSync implements AutoCloseable {
     private static final int DIFFERENCES_LISTED = 1000;
     private static final int MOST_LOAD_CONNECTIONS = 32;
+    private static final int MOST_REJECTED = 1000;
 
     private final SyncConfig config;
     private final Supervisor supervisor;
@@ -159,6 +160,7 @@ public final class CdcSync implements AutoCloseable {
         private boolean alterCreatedTables;
         private boolean truncateTimes;
         private @Nullable CdcNaming targetNaming;
+        private int mostRejected;
         private int windowSize = 10_000;
         private boolean windowsGrow = true;
         private int loadConnections = 1;
@@ -287,6 +289,21 @@ public final class CdcSync implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Puts a change that a replica or a handler does not take into {@code typed_cdc_rejected}, and goes on. While 1,000 are open
+         * there, a further one stops the sync. {@link RejectedChanges} lists and retries them.
+         */
+        public Builder setAsideRejected() {
+            return setAsideRejected(MOST_REJECTED);
+        }
+
+        /** As {@link #setAsideRejected()}, with another limit. */
+        public Builder setAsideRejected(int limit) {
+            require(limit > 0, "needs a limit of at least 1 for rejected changes");
+            mostRejected = limit;
+            return this;
+        }
+
         /** Where the first run begins; by default with a load. */
         public Builder startFrom(StartPoint startPoint) {
             this.startPoint = required(startPoint, "startPoint");
@@ -351,6 +368,9 @@ public final class CdcSync implements AutoCloseable {
         CdcSync build(Clock clock) {
             require(source != null, "has no source. Call source(dataSource)");
             if (target == null) {
+                require(
+                        mostRejected == 0,
+                        "has no target in which to keep rejected changes. Call target(dataSource), or leave setAsideRejected out");
                 require(replicas.isEmpty(), "has no target for its replicas. Call target(dataSource)");
                 require(
                         !lendsConnection,
@@ -377,6 +397,7 @@ public final class CdcSync implements AutoCloseable {
                             .toList(),
                     createMissingTables,
                     alterCreatedTables,
+                    mostRejected,
                     List.copyOf(subscriptions),
                     transactions);
 

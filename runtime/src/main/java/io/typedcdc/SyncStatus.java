@@ -37,6 +37,11 @@ public record SyncStatus(
         tables = allRequired(tables, "tables");
     }
 
+    /** How many changes have been set aside and are not settled: see {@link CdcSync.Builder#setAsideRejected()}. */
+    public long rejected() {
+        return tables.stream().mapToLong(Table::rejected).sum();
+    }
+
     /**
      * How one source table is doing. If it has several destinations, this is the one that is furthest behind.
      *
@@ -44,8 +49,15 @@ public record SyncStatus(
      * @param rowsLoaded by the load that is going on, also before a restart; otherwise by this instance's last load of it
      * @param estimatedRows how many that load has in all, by the source's own count; empty before this instance has begun one
      * @param lag the commit time of the newest captured transaction, less that of the table's position
+     * @param rejected how many of its changes have been set aside and are not settled, in all of its destinations
      */
-    public record Table(CdcTable<?, ?> table, Phase phase, long rowsLoaded, OptionalLong estimatedRows, Duration lag) {
+    public record Table(
+            CdcTable<?, ?> table,
+            Phase phase,
+            long rowsLoaded,
+            OptionalLong estimatedRows,
+            Duration lag,
+            long rejected) {
         public Table {
             required(table, "table");
             required(phase, "phase");

@@ -52,6 +52,14 @@ public class MySqlServer implements Server {
     }
 
     @Override
+    public boolean isAboutValues(SQLException failure) {
+        return switch (codeOf(failure)) {
+            case 1265, 1292, 1366, 1526, 1644, 3819, 4025, PACKET_TOO_LARGE -> true;
+            default -> false;
+        };
+    }
+
+    @Override
     public Optional<String> explain(SQLException failure) {
         String message =
                 MARIADB_DRIVER.matcher(String.valueOf(failure.getMessage())).replaceFirst("");

@@ -7,6 +7,7 @@ import io.typedcdc.Change;
 import io.typedcdc.ChangeReader;
 import io.typedcdc.CheckpointStorage;
 import io.typedcdc.Lsn;
+import io.typedcdc.RejectedChanges;
 import io.typedcdc.Replica;
 import io.typedcdc.StartPoint;
 import io.typedcdc.testkit.EmbeddedSqlServer;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
@@ -75,11 +77,14 @@ final class Samples {
                 StartPoint.now(),
                 CdcSyncGroup.of(2),
                 CheckpointStorage.inMemory(),
+                RejectedChanges.of(database, "sample"),
+                Map.of(),
                 Lsn.parse("0x01"),
                 Duration.ofSeconds(1),
                 new Throwable(),
                 OptionalLong.empty(),
                 Instant.EPOCH,
+                new UUID(0, 1),
                 ZoneOffset.UTC,
                 LocalDateTime.of(2025, 1, 1, 0, 0));
     }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CommitSummary;
+import io.typedcdc.RejectedChange;
+import io.typedcdc.RejectedChanges;
 import io.typedcdc.contract.engine.Capability;
 import io.typedcdc.contract.sync.Tap;
 import java.sql.Connection;
@@ -187,6 +189,26 @@ class TriggersTest extends TargetCase {
             assertStops(sync, Code.VALUE_REJECTED).contains("dbo.item", "(id=13)", " 0x");
             assertThat(target.column("SELECT id FROM item ORDER BY 1")).isEqualTo(row(1, 13));
             target.execute("ALTER TABLE audit DROP CONSTRAINT ck_audit");
+            catchUp(sync);
+            assertSameRows("item");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UPDATE item SET qty = 7 - id WHERE id <= 13", "DELETE FROM item WHERE id <= 13"})
+    void aRowThatATriggerFailsOnCanBeSetAside(String change) {
+        try (CdcSync sync = sync(ItemCdc.TABLE).setAsideRejected().build()) {
+            loadAndSettle(sync);
+            commit("INSERT INTO item VALUES (20, N'earlier', 1)");
+            commit(change);
+            commit("INSERT INTO item VALUES (21, N'later', 1)");
+            catchUp(sync);
+            RejectedChanges rejected = RejectedChanges.of(target.dataSource(), "copy");
+            assertThat(rejected.list()).map(RejectedChange::key).containsExactly("13");
+            assertThat(target.column("SELECT id FROM item")).containsAll(row(13, 20, 21));
+
+            target.execute("ALTER TABLE audit DROP CONSTRAINT ck_audit");
+            rejected.retryAll();
             catchUp(sync);
             assertSameRows("item");
         }

@@ -154,16 +154,16 @@ class LoadsBesideTest extends OperationsCase {
             assertThat(sync.status().tables())
                     .containsExactly(
                             new SyncStatus.Table(
-                                    LIDS, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO),
+                                    LIDS, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO, 0),
                             new SyncStatus.Table(
-                                    BOXES, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO));
+                                    BOXES, SyncStatus.Phase.NOT_STARTED, 0, OptionalLong.empty(), Duration.ZERO, 0));
             stepUntil(sync, () -> statusOf(sync, BOXES).rowsLoaded() == 50);
             source.mark();
             stepUntil(sync, () -> statusOf(sync, BOXES).rowsLoaded() == 150);
 
             assertThat(statusOf(sync, LIDS))
                     .isEqualTo(new SyncStatus.Table(
-                            LIDS, SyncStatus.Phase.STREAMING, 2, OptionalLong.of(2), Duration.ZERO));
+                            LIDS, SyncStatus.Phase.STREAMING, 2, OptionalLong.of(2), Duration.ZERO, 0));
             assertThat(statusOf(sync, BOXES).lag()).isPositive();
             // Babelfish counts only when it gathers statistics.
             assertThat(statusOf(sync, BOXES).estimatedRows().orElseThrow())

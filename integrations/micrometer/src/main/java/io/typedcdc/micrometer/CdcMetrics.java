@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcSync;
+import io.typedcdc.CdcTable;
 import io.typedcdc.CommitSummary;
 import io.typedcdc.SyncStatus;
 import java.time.Duration;
@@ -59,6 +60,18 @@ public final class CdcMetrics {
                 "typedcdc.up",
                 "0 while it retries, is blocked, has failed or is closed",
                 () -> !DOWN.contains(sync.status().phase()));
+        forget("typedcdc.rejected");
+        for (CdcTable<?, ?> table : sync.tables()) {
+            Gauge.builder(
+                            "typedcdc.rejected",
+                            () -> sync.status().tables().stream()
+                                    .filter(it -> nameOf(it.table()).equals(nameOf(table)))
+                                    .mapToLong(SyncStatus.Table::rejected)
+                                    .sum())
+                    .description("Changes that are set aside and not settled")
+                    .tags(tags.and("table", nameOf(table)))
+                    .register(registry);
+        }
         flag("typedcdc.loading", "1 during a load", () -> sync.status().phase() == SyncStatus.Phase.LOADING);
         flag(
                 "typedcdc.capture.stalled",
@@ -69,14 +82,17 @@ public final class CdcMetrics {
     private void committed(CommitSummary commit) {
         registry.timer("typedcdc.window", tags).record(commit.duration());
         for (CommitSummary.Counts counts : commit.tables()) {
-            Tags table = tags.and(
-                    "table", counts.table().schema() + "." + counts.table().name());
+            Tags table = tags.and("table", nameOf(counts.table()));
             registry.counter("typedcdc.load.rows", table).increment((double) counts.loaded());
             Map.of("insert", counts.inserts(), "update", counts.updates(), "delete", counts.deletes())
                     .forEach((operation, count) -> registry.counter(
                                     "typedcdc.changes", table.and("operation", operation))
                             .increment(count.doubleValue()));
         }
+    }
+
+    private static String nameOf(CdcTable<?, ?> table) {
+        return table.schema() + "." + table.name();
     }
 
     private void progressed(SyncStatus status) {

@@ -3,6 +3,7 @@ package io.typedcdc.micrometer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.typedcdc.CdcEntity;
@@ -80,6 +81,25 @@ class CdcMetricsTest {
                     .containsExactly(1.0, 3.0, 2.0);
             assertThat(registry.get("typedcdc.window").timer().count()).isEqualTo(2);
             assertThat(registry.get("typedcdc.up").gauge().value()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void countsTheChangesThatAreSetAsideUntilTheyAreSettled() {
+        ChangeHandler<Item, CdcMetricsTest_ItemCdc.Key> failing = (change, connection) -> change.newRow()
+                .filter(item -> item.id() == 2)
+                .ifPresent(item -> {
+                    throw new IllegalStateException();
+                });
+        try (CdcSync sync = CdcMetrics.build(builder().onChange(ITEMS, failing).setAsideRejected(), registry)) {
+            Gauge rejected = registry.get("typedcdc.rejected")
+                    .tags("sync", "shop", "table", "dbo.items")
+                    .gauge();
+            sync.runOnce();
+            assertThat(rejected.value()).isEqualTo(1);
+            source.execute("DELETE FROM items WHERE id = 2");
+            sync.runOnce();
+            assertThat(rejected.value()).isZero();
         }
     }
 

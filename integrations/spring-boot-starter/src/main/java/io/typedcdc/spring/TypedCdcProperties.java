@@ -51,6 +51,8 @@ public record TypedCdcProperties(
      * @param createMissingTables Whether to create target tables that do not exist.
      * @param alterCreatedTables Whether to widen and add columns in the target tables that the sync has created.
      * @param truncateTimes Whether to accept the precision of the target's time columns, and UTC for an offset.
+     * @param setAsideRejected Whether to put a change that a replica or a handler does not take into typed_cdc_rejected, and go on.
+     * @param rejectedLimit How many changes may be set aside before the sync stops.
      * @param startFrom Where the first run begins.
      * @param windowSize Changes, or loaded rows, per target transaction.
      * @param loadConnections Connections to the source that a load may read through.
@@ -65,6 +67,8 @@ public record TypedCdcProperties(
             @DefaultValue("false") boolean createMissingTables,
             @DefaultValue("false") boolean alterCreatedTables,
             @DefaultValue("false") boolean truncateTimes,
+            @DefaultValue("false") boolean setAsideRejected,
+            @Nullable Integer rejectedLimit,
             @DefaultValue("load") Start startFrom,
             @Nullable Integer windowSize,
             @Nullable Integer loadConnections,
@@ -84,6 +88,10 @@ public record TypedCdcProperties(
             }
             if (truncateTimes) {
                 builder.truncateTimes();
+            }
+            if (setAsideRejected) {
+                Optional.ofNullable(rejectedLimit)
+                        .ifPresentOrElse(builder::setAsideRejected, builder::setAsideRejected);
             }
             builder.startFrom(startFrom == Start.NOW ? StartPoint.now() : StartPoint.load());
             Optional.ofNullable(windowSize).ifPresent(builder::windowSize);

@@ -158,6 +158,22 @@ class StarterTest {
     }
 
     @Test
+    void aChangeThatIsSetAsideLeavesNothingOfItsHandlersWork() {
+        application
+                .withPropertyValues(
+                        "typed-cdc.syncs.default.set-aside-rejected=true", "typed-cdc.syncs.default.rejected-limit=1")
+                .run(context -> {
+                    await(context, status -> status.rowsLoaded() == 1);
+                    source.execute("INSERT INTO items VALUES (2, 2), (3, 13), (4, 4)");
+                    await(context, status -> status.rejected() == 1);
+                    assertThat(counts(context)).containsExactly(4, 2, 2);
+
+                    source.execute("INSERT INTO items VALUES (5, 13)");
+                    await(context, status -> status.phase() == SyncStatus.Phase.FAILED);
+                });
+    }
+
+    @Test
     void canBeSwitchedOff() {
         withoutSource
                 .withPropertyValues("typed-cdc.enabled=false")

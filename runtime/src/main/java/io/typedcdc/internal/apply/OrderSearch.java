@@ -1,7 +1,9 @@
 package io.typedcdc.internal.apply;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.internal.model.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,6 +61,27 @@ final class OrderSearch implements ConstraintSolver {
             workTables.values().forEach(WorkTable::clear);
         }
         return refusal;
+    }
+
+    @Override
+    public CdcException stopAt(RefusedWrite first, String when) {
+        List<RefusedWrite> others = new ArrayList<>();
+        RefusedWrite last = first;
+        try {
+            while (last != null
+                    && last.failure().isAboutValues()
+                    && others.size() + 1 < first.table().culpritsWanted()) {
+                requireNonNull(workTables.get(last.table().name())).remove(List.of(last.write()));
+                last = run().orElse(null);
+                Optional.ofNullable(last).ifPresent(others::add);
+            }
+        } catch (CdcException e) {
+            // The transaction is lost in any case, and what has been found stands.
+            if (e.isTransient()) {
+                throw e;
+            }
+        }
+        return first.exception(when, others);
     }
 
     @Override

@@ -239,7 +239,7 @@ public final class ReplicaSet {
             transactions.forEach(transaction ->
                     transaction.steps().forEach(step -> step.writer().add(step.write())));
             constrained.forEach(ReplicaWriter::flushMerged);
-            return writeWaiting();
+            return takeWaiting().run();
         });
         if (refusal.isPresent() && transactions.size() == 1) {
             applyStepwise(transactions.get(0));
@@ -250,28 +250,37 @@ public final class ReplicaSet {
     }
 
     private void applyStepwise(Transaction transaction) {
+        try {
+            takeAndSolve(transaction);
+        } catch (BadRow e) {
+            throw e.at(transaction.commit(), false);
+        }
+    }
+
+    private void takeAndSolve(Transaction transaction) {
         // A row's later steps are left out first, and taken after all if the way leads through them.
         if (mayNet
                 && !openIsBegun
                 && transaction.steps().size() > STEPS_OF_A_ROW
                 && target.unlessRefused(() -> {
                             take(transaction.steps(), true);
-                            return writeWaiting();
+                            return takeWaiting().run();
                         })
                         .isEmpty()) {
             return;
         }
         take(transaction.steps(), mayNet && openIsBegun);
+        ConstraintSolver solver = takeWaiting();
         Optional<RefusedWrite> refusal;
         try {
-            refusal = writeWaiting();
+            refusal = solver.run();
         } catch (DatabaseException lost) {
             throw lost.isTransient()
                     ? lost
                     : culpritAmong(transaction.steps(), lost).orElse(lost);
         }
         if (refusal.isPresent()) {
-            throw refusal.get().exception(" in commit " + transaction.commit());
+            throw solver.stopAt(refusal.get(), " in commit " + transaction.commit());
         }
     }
 
@@ -337,12 +346,12 @@ public final class ReplicaSet {
         return constrained.stream().filter(writer -> writer.mode() == ReplicaWriter.Mode.ORDERED);
     }
 
-    private Optional<RefusedWrite> writeWaiting() {
+    private ConstraintSolver takeWaiting() {
         List<ReplicaWriter> waiting =
                 constrained.stream().filter(ReplicaWriter::isWaiting).toList();
         ConstraintSolver solver = solverFor(waiting);
         waiting.forEach(ReplicaWriter::stopWaiting);
-        return solver.run();
+        return solver;
     }
 
     /**
@@ -350,19 +359,32 @@ public final class ReplicaSet {
      *
      * @param linked one list of {@link #linked()}
      * @param complete those whose work table holds all of their rows
+     * @param setAside by table, the keys of the rows that those lack although the source has them
      * @param consistent whether the rows are one state of the source, so that waiting longer cannot help
      */
     public boolean showDeferred(
-            List<ReplicaWriter> linked, Collection<ReplicaWriter> complete, Bookmark asOf, boolean consistent) {
+            List<ReplicaWriter> linked,
+            Collection<ReplicaWriter> complete,
+            Map<TableName, List<Write>> setAside,
+            Bookmark asOf,
+            boolean consistent) {
         ConstraintSolver solver = solverFor(linked);
         String when = " as of commit " + asOf.lsn();
         checkImmediately();
-        Optional<RefusedWrite> refusal;
         try {
-            refusal = target.unlessRefused(() -> {
-                linked.forEach(writer -> writer.prepareToShow(complete.contains(writer), asOf));
-                return solver.run();
-            });
+            return target.unlessRefused(() -> {
+                        linked.forEach(writer -> writer.prepareToShow(
+                                complete.contains(writer),
+                                setAside.getOrDefault(writer.table().name(), List.of()),
+                                asOf));
+                        Optional<RefusedWrite> refusal = solver.run();
+                        if (refusal.isPresent()
+                                && (consistent || !refusal.get().failure().isConstraintViolation())) {
+                            throw solver.stopAt(refusal.get(), when);
+                        }
+                        return refusal;
+                    })
+                    .isEmpty();
         } catch (DatabaseException lost) {
             if (lost.isTransient()) {
                 throw lost;
@@ -370,10 +392,6 @@ public final class ReplicaSet {
             target.abandonWork();
             throw solver.findCulprit().map(culprit -> culprit.exception(when)).orElse(lost);
         }
-        if (refusal.isPresent() && (consistent || !refusal.get().failure().isConstraintViolation())) {
-            throw refusal.get().exception(when);
-        }
-        return refusal.isEmpty();
     }
 
     private ConstraintSolver solverFor(List<ReplicaWriter> waiting) {

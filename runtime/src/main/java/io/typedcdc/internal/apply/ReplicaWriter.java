@@ -140,10 +140,10 @@ public final class ReplicaWriter {
         buffer.beginLoad();
     }
 
-    /** Leaves in the work table the writes that are still to be carried out. It is {@code complete} if it has all rows. */
-    void prepareToShow(boolean complete, Bookmark asOf) {
+    /** Leaves in the work table the writes that are still to be carried out. It is {@code complete} if it has all rows but those that were set aside. */
+    void prepareToShow(boolean complete, List<Write> setAside, Bookmark asOf) {
         if (complete) {
-            table.mode().reloaded(table, work, asOf);
+            work.asIfItHad(setAside, () -> table.mode().reloaded(table, work, asOf));
         }
         if (table.mode().keepsChanges()) {
             work.clear();
@@ -222,10 +222,11 @@ public final class ReplicaWriter {
             return allIfAnyIsBlocked(upserts);
         }
         List<RefusedWrite> refused = table.tryUpsert(upserts);
-        for (RefusedWrite refusal : refused) {
-            if (!refusal.failure().isConstraintViolation()) {
-                throw refusal.exception("");
-            }
+        List<RefusedWrite> bad = refused.stream()
+                .filter(it -> !it.failure().isConstraintViolation())
+                .toList();
+        if (!bad.isEmpty()) {
+            throw bad.get(0).exception("", bad.subList(1, bad.size()));
         }
         return refused.stream().map(RefusedWrite::write).toList();
     }

@@ -38,7 +38,9 @@ final class SoftDelete implements ReplicaMode {
                     .then((assignments.sql().isEmpty() ? "" : ", ") + dialect.quote(column.name()) + " = ")
                     .then(dialect.keyValue(column, values[i]));
         }
-        Clause missing = table.isLive("t").then(" AND NOT " + work.hasRowFor("t", Action.UPSERT));
+        Clause missing = table.isLive("t")
+                .then(" AND NOT " + work.hasRowFor("t", Action.UPSERT) + " AND NOT "
+                        + work.hasRowFor("t", Action.DONE));
         table.target()
                 .write(
                         table.name(),

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class TargetTable {
     private final String immediateChecks;
 
     private final WritePlanner planner;
+    private IntSupplier culpritsWanted = () -> 1;
 
     private TargetTable(Target target, RowShape<?, ?> plain, CatalogTable catalog) {
         this.shape = plain.in(target.dialect(), Optional.of(catalog));
@@ -102,6 +104,15 @@ public final class TargetTable {
 
     public WritePlanner planner() {
         return planner;
+    }
+
+    /** Says how many bad rows a write that fails is to find, if it has so many. */
+    public void searchFor(IntSupplier culprits) {
+        culpritsWanted = culprits;
+    }
+
+    int culpritsWanted() {
+        return culpritsWanted.getAsInt();
     }
 
     Target target() {
@@ -232,7 +243,7 @@ public final class TargetTable {
     }
 
     private void insert(List<Write> rows) {
-        carryOut(rows, writes::insert, TargetTable::stop);
+        carryOutOrStop(rows, writes::insert);
     }
 
     void write(List<Write> deletes, List<Write> upserts) {
@@ -245,17 +256,17 @@ public final class TargetTable {
     }
 
     private void write(List<Write> deletes, List<Write> upserts, Consumer<List<Write>> upsert) {
-        carryOut(deletes, writes::delete, TargetTable::stop);
+        carryOutOrStop(deletes, writes::delete);
         if (!hasFrozenColumn()) {
-            carryOut(upserts, upsert, TargetTable::stop);
+            carryOutOrStop(upserts, upsert);
         } else if (catalog.columns().size() + catalog.unreadable().size()
                 == layout.columns().size()) {
-            carryOut(upserts, writes::delete, TargetTable::stop);
+            carryOutOrStop(upserts, writes::delete);
             insert(upserts);
         } else {
             // A row that is written anew loses what the table's further columns held, so only those that must are.
-            carryOut(upserts, rows -> writes.statements().deleteIfDifferent(rows, frozenColumns()), TargetTable::stop);
-            carryOut(upserts, upsert, TargetTable::stop);
+            carryOutOrStop(upserts, rows -> writes.statements().deleteIfDifferent(rows, frozenColumns()));
+            carryOutOrStop(upserts, upsert);
         }
     }
 
@@ -265,7 +276,7 @@ public final class TargetTable {
                 .anyMatch(column -> column.traits().form() == ColumnTraits.Form.XML
                         || column.traits().form() == ColumnTraits.Form.ENUM
                         || column.type().isLarge())) {
-            carryOut(rows, statement, TargetTable::stop);
+            carryOutOrStop(rows, statement);
         } else {
             statement.accept(rows);
         }
@@ -289,6 +300,19 @@ public final class TargetTable {
         List<RefusedWrite> refused = new ArrayList<>();
         carryOut(rows, writes::delete, refused::add);
         return refused;
+    }
+
+    private void carryOutOrStop(List<Write> rows, Consumer<List<Write>> statement) {
+        List<RefusedWrite> refused = new ArrayList<>();
+        carryOut(rows, statement, refusal -> {
+            refused.add(refusal);
+            if (refused.size() >= culpritsWanted() || !refusal.failure().isAboutValues()) {
+                throw refused.remove(0).exception("", refused);
+            }
+        });
+        if (!refused.isEmpty()) {
+            throw refused.remove(0).exception("", refused);
+        }
     }
 
     /** Halves a batch that fails, down to the rows that are at fault. */
@@ -343,9 +367,5 @@ public final class TargetTable {
             }
         }
         return Optional.empty();
-    }
-
-    private static void stop(RefusedWrite refusal) {
-        throw refusal.exception("");
     }
 }

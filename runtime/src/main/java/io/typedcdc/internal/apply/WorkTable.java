@@ -109,7 +109,20 @@ public final class WorkTable {
         table.writeToCopy(flagged(upserts, Action.UPSERT), writes::upsert);
     }
 
-    void remove(List<Write> rows) {
+    /** Runs an action while rows with these keys are here, with nothing to be done for them. */
+    void asIfItHad(List<Write> keys, Runnable action) {
+        // One that is here already stays as it is.
+        flagged(keys, Action.DONE).forEach(key -> target.attempt(name, () -> writes.insert(List.of(key))));
+        action.run();
+        if (!keys.isEmpty()) {
+            target.write(
+                    name,
+                    "DELETE FROM " + quoted() + " WHERE " + target.dialect().quote(ACTION.name()) + " = "
+                            + Action.DONE.stored());
+        }
+    }
+
+    public void remove(List<Write> rows) {
         writes.remove(rows);
     }
 

@@ -56,6 +56,44 @@ public final class WritePlanner {
 
     /** Turns a change into writes. */
     public void plan(Edit edit, Consumer<Write> sink) {
+        planUnchecked(edit, write -> {
+            Write fitted = fitted(write);
+            if (fitted != null) {
+                sink.accept(fitted);
+            }
+        });
+    }
+
+    /**
+     * A write with each value as its column will hold it; null for the delete of a key that the table cannot hold.
+     *
+     * @throws BadRow if a value does not fit
+     */
+    public @Nullable Write fitted(Write write) {
+        return write.delete() ? fitKey(write, deleteColumns).orElse(null) : fit(write);
+    }
+
+    /** The key by which a work table has the write's row. */
+    public Optional<Write> fitRowKey(Write write) {
+        return fitKey(write, shape.rowKey());
+    }
+
+    /** All that can be said of a change that the filter, the mapping or a mask fails on. */
+    public Write keyOnly(Edit edit) {
+        @Nullable Object[] key;
+        try {
+            key = shape.keyRow(Objects.requireNonNull(edit.after() == null ? edit.before() : edit.after()));
+        } catch (RuntimeException e) {
+            key = new Object[shape.valueColumns()];
+        }
+        @Nullable Object[] whole = shape.stamped(key, Operation.DELETE, edit);
+        @Nullable Object[] row = new Object[whole.length];
+        shape.rowKey().forEach(column -> row[column] = whole[column]);
+        return new Write(row, edit.after() == null, true, edit.position());
+    }
+
+    /** As {@link #plan}, but leaves it to the caller to have the writes {@link #fitted}. */
+    public void planUnchecked(Edit edit, Consumer<Write> sink) {
         @Nullable Object[] before = edit.before();
         @Nullable Object[] after = edit.after();
         Position position = edit.position();
@@ -71,11 +109,10 @@ public final class WritePlanner {
             return;
         }
         if (before != null && (!sameKey || row == null)) {
-            fitKey(new Write(shape.stamped(shape.keyRow(before), Operation.DELETE, edit), true, true, position))
-                    .ifPresent(sink);
+            sink.accept(new Write(shape.stamped(shape.keyRow(before), Operation.DELETE, edit), true, true, position));
         }
         if (row != null) {
-            sink.accept(fit(new Write(shape.stamped(row, Operation.UPDATE, edit), false, sameKey, position)));
+            sink.accept(new Write(shape.stamped(row, Operation.UPDATE, edit), false, sameKey, position));
         }
     }
 
@@ -88,12 +125,12 @@ public final class WritePlanner {
             old = usable && !(updates && shape.copiesValues()) ? shape.row(before) : shape.keyRow(before);
         }
         if (old != null && !updates) {
-            sink.accept(fit(new Write(shape.stamped(old, Operation.DELETE, edit), false, false, edit.position())));
+            sink.accept(new Write(shape.stamped(old, Operation.DELETE, edit), false, false, edit.position()));
         }
         if (row != null) {
             Operation operation =
                     edit.isLoaded() ? Operation.LOAD : updates && old != null ? Operation.UPDATE : Operation.INSERT;
-            sink.accept(fit(new Write(shape.stamped(row, operation, edit), false, false, edit.position())));
+            sink.accept(new Write(shape.stamped(row, operation, edit), false, false, edit.position()));
         }
     }
 
@@ -109,26 +146,30 @@ public final class WritePlanner {
                     fitted[i] = value;
                 }
             } catch (ColumnFit.Misfit e) {
-                throw new CdcException(
-                        Code.VALUE_REJECTED,
-                        "Column " + layout.columns().get(i).name() + " of " + layout.name()
-                                + " cannot hold the value of "
-                                + describe(row, upsert.position()) + ": " + e.getMessage()
-                                + (row[i] instanceof Temporal
-                                        ? ". Change the column as the drift check says, or call truncateTimes() unless it is in the key"
-                                        : ". Change the column, or the value with Replica.map")
-                                + "; nothing was skipped.");
+                String what =
+                        "Column " + layout.columns().get(i).name() + " of " + layout.name() + " cannot hold the value";
+                throw new BadRow(
+                        new CdcException(
+                                Code.VALUE_REJECTED,
+                                what + " of "
+                                        + describe(row, upsert.position()) + ": " + e.getMessage()
+                                        + (row[i] instanceof Temporal
+                                                ? ". Change the column as the drift check says, or call truncateTimes() unless it is in the key"
+                                                : ". Change the column, or the value with Replica.map")
+                                        + "; nothing was skipped."),
+                        List.of(new BadRow.Culprit(
+                                layout.name(), upsert, BadRow.Kind.VALUE, what + ": " + e.getMessage())));
             }
         }
         return fitted == row ? upsert : new Write(fitted, false, upsert.existed(), upsert.position());
     }
 
     /** Empty for a key that the table cannot hold, and so does not have. */
-    private Optional<Write> fitKey(Write delete) {
+    private Optional<Write> fitKey(Write delete, List<Integer> columns) {
         @Nullable Object[] row = delete.row();
         @Nullable Object[] key = new Object[row.length];
         try {
-            for (int column : deleteColumns) {
+            for (int column : columns) {
                 key[column] = fits[column].fit(row[column]);
             }
             return Optional.of(new Write(key, true, delete.existed(), delete.position()));

@@ -37,8 +37,14 @@ final class CatchUp implements Task {
      * Some destinations, and how far they are to go.
      *
      * @param timeIsUp whether to leave the rest for later
+     * @param pastBadRows whether it is one window, which goes as far as the corrections of bad rows
      */
-    record Lane(Map<Destination, String> ids, HeldReplicas held, Poll.Commit end, BooleanSupplier timeIsUp) {}
+    record Lane(
+            Map<Destination, String> ids,
+            HeldReplicas held,
+            Poll.Commit end,
+            BooleanSupplier timeIsUp,
+            boolean pastBadRows) {}
 
     /** A destination, and which changes are for it. */
     private record Receiver(
@@ -58,6 +64,8 @@ final class CatchUp implements Task {
     /** The destinations that have yet to get past an overlap, by the id of their state. */
     private final Set<String> overlapping = new HashSet<>();
 
+    private final boolean pastBadRows;
+    private final BadRows.Span span;
     private final ChangeFeed feed;
     private boolean done;
 
@@ -102,6 +110,20 @@ final class CatchUp implements Task {
                         .<CapturedTable<?, ?>>map(Destination::source)
                         .collect(Collectors.toSet()));
         boolean timed = !overlapping.isEmpty() || streaming.keySet().stream().anyMatch(Destination::needsTimes);
+        this.pastBadRows = lane.pastBadRows();
+        this.span = !pastBadRows
+                ? BadRows.Span.NONE
+                : destinations
+                        .badRows()
+                        .lookAhead(
+                                streaming.entrySet().stream()
+                                        .collect(Collectors.toMap(
+                                                Map.Entry::getKey,
+                                                it -> checkpoint
+                                                        .positionOf(it.getValue())
+                                                        .lsn())),
+                                head.lsn(),
+                                tables -> source.feed(tables, head.lsn(), windowSize, timed, Continuity.RELOAD));
         this.feed = source.feed(processed, head.lsn(), windowSize, timed, Continuity.RELOAD);
         this.done = !checkpoint.earliest(streaming.values()).lsn().isBefore(head.lsn()) && !held.hasRows(checkpoint);
     }
@@ -126,9 +148,11 @@ final class CatchUp implements Task {
         address(at);
         Bookmark end = Bookmark.of(head);
         Lsn next = feed.nextCommit();
-        for (long size = windowSize; next != null && tally.total() < size; size = grown(size, tally)) {
+        for (long size = windowSize;
+                next != null && (tally.total() < size || !next.isAfter(span.to()));
+                size = grown(size, tally)) {
             Bookmark commit = new Bookmark(next, feed.nextCommitTime());
-            if (!overlapping.isEmpty() || !held.isEmpty()) {
+            if ((!overlapping.isEmpty() || !held.isEmpty()) && !span.joins(next)) {
                 // A replica that is exact from here on must get this commit as one of its own, not netted with the
                 // load.
                 Checkpoint settled = held.showExact(
@@ -141,11 +165,11 @@ final class CatchUp implements Task {
             deliver(commit, tally);
             next = feed.nextCommit();
             end = next == null ? Bookmark.of(head) : commit;
-            if (destinations.needCommit() || timeIsUp.getAsBoolean()) {
+            if ((destinations.needCommit() || timeIsUp.getAsBoolean()) && (next == null || next.isAfter(span.to()))) {
                 break;
             }
         }
-        done = next == null || timeIsUp.getAsBoolean();
+        done = next == null || pastBadRows || timeIsUp.getAsBoolean();
         destinations.flush();
         if (end.time() == null) {
             end = new Bookmark(end.lsn(), feed.timeOf(end.lsn()));
@@ -179,7 +203,9 @@ final class CatchUp implements Task {
                 }
             }
         }
-        destinations.endTransaction(commit.lsn(), wanted -> replay(commit, wanted));
+        if (commit.lsn().isBefore(span.from()) || !span.joins(feed.nextCommit())) {
+            destinations.endTransaction(commit.lsn(), wanted -> replay(commit, wanted));
+        }
     }
 
     private boolean isReprocessing(Receiver receiver, Bookmark commit) {

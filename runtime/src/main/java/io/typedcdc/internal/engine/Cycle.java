@@ -8,6 +8,7 @@ import io.typedcdc.internal.source.Poll;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,10 +32,11 @@ final class Cycle {
     private static final Duration LONGEST_LAG_OF_A_LOAD = Duration.ofHours(1);
 
     private enum Stage {
+        RETRIES,
+        PAST_BAD_ROWS,
         BEHIND,
         LEVEL,
-        LOAD,
-        OVER
+        LOAD
     }
 
     private final Parts parts;
@@ -44,7 +46,7 @@ final class Cycle {
     private final Poll poll;
     private final long began;
     private final Duration lagOfALoad;
-    private Stage stage = Stage.BEHIND;
+    private final Iterator<Stage> stages = List.of(Stage.values()).iterator();
     private @Nullable Task task;
     private @Nullable CatchUp level;
     private boolean loadedHere;
@@ -70,13 +72,17 @@ final class Cycle {
     /** What is to be done next; null if the cycle is over. */
     @Nullable
     Task task(Checkpoint at) {
-        while (stage != Stage.OVER && (task == null || task.isDone())) {
-            task = switch (stage) {
+        while (stages.hasNext() && (task == null || task.isDone())) {
+            task = switch (stages.next()) {
+                case RETRIES ->
+                    at.requests().isEmpty()
+                            ? null
+                            : new Retries(destinations, lanes(at).all(), at);
+                case PAST_BAD_ROWS -> destinations.badRows().areInTheWay() ? pastBadRows(at) : null;
                 case BEHIND -> behind(at);
                 case LEVEL -> level(at);
-                default -> load(at);
+                case LOAD -> load(at);
             };
-            stage = stage == Stage.BEHIND ? Stage.LEVEL : stage == Stage.LEVEL ? Stage.LOAD : Stage.OVER;
         }
         task = task == null || task.isDone() ? null : task;
         return task;
@@ -97,6 +103,13 @@ final class Cycle {
         return Optional.of(poll.isCaptureStalled() ? SyncResult.Outcome.CAPTURE_STALLED : SyncResult.Outcome.CAUGHT_UP);
     }
 
+    /** One window for the replicas alone. It may well fail again, and handlers are not to get the same changes at each try. */
+    private @Nullable Task pastBadRows(Checkpoint at) {
+        Map<Destination, String> lane = lanes(at).all();
+        lane.keySet().removeIf(destination -> !(destination instanceof TableCopy));
+        return lane.isEmpty() ? null : catchUp(lane, at, requireNonNull(poll.head()), () -> false, true);
+    }
+
     private @Nullable Task behind(Checkpoint at) {
         Map<Destination, String> lane = lanes(at).behind();
         if (lane.isEmpty()) {
@@ -105,7 +118,7 @@ final class Cycle {
         boolean othersWait = loads.isStarted() && lane.size() < ids.size();
         Poll.Commit shared = new Poll.Commit(
                 at.position().lsn(), requireNonNull(at.position().time()));
-        return catchUp(lane, at, shared, othersWait ? sliceAfterFirstPage() : endOfTurn());
+        return catchUp(lane, at, shared, othersWait ? sliceAfterFirstPage() : endOfTurn(), false);
     }
 
     private BooleanSupplier endOfTurn() {
@@ -134,16 +147,26 @@ final class Cycle {
 
     private @Nullable Task level(Checkpoint at) {
         Map<Destination, String> lane = lanes(at).level();
-        level = lane.isEmpty() ? null : catchUp(lane, at, requireNonNull(poll.head()), endOfTurn());
+        level = lane.isEmpty() ? null : catchUp(lane, at, requireNonNull(poll.head()), endOfTurn(), false);
         levelIds = lane.values();
         return level;
     }
 
-    private CatchUp catchUp(Map<Destination, String> lane, Checkpoint at, Poll.Commit end, BooleanSupplier timeIsUp) {
+    private CatchUp catchUp(
+            Map<Destination, String> lane,
+            Checkpoint at,
+            Poll.Commit end,
+            BooleanSupplier timeIsUp,
+            boolean pastBadRows) {
         HeldReplicas held =
                 new HeldReplicas(destinations, lane, at, group -> loads.swaps().isLeftToIt(group, ids.size()));
         return new CatchUp(
-                parts.source(), destinations, new CatchUp.Lane(lane, held, end, timeIsUp), at, poll, parts.settings());
+                parts.source(),
+                destinations,
+                new CatchUp.Lane(lane, held, end, timeIsUp, pastBadRows),
+                at,
+                poll,
+                parts.settings());
     }
 
     private @Nullable Task load(Checkpoint at) {

@@ -26,6 +26,11 @@ public interface Destination {
         return false;
     }
 
+    /** How many of its changes have been set aside and are not settled. Any thread may ask. */
+    default int rejected() {
+        return 0;
+    }
+
     /** Takes a change; {@code reprocessing} if it may have had its effect already. */
     void accept(RawChange<?, ?> change, boolean reprocessing);
 }

@@ -58,6 +58,11 @@ public record DestinationState(
         return phase instanceof Loading;
     }
 
+    /** Whether it is to be loaded, and has had no row or change since. */
+    public boolean beginsToLoad() {
+        return phase.equals(Loading.FROM_THE_START);
+    }
+
     @Nullable
     Overlap overlap() {
         return phase instanceof Streaming streaming ? streaming.overlap() : null;

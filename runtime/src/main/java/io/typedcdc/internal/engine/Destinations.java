@@ -24,6 +24,10 @@ public interface Destinations {
     /** Whether the sink's tables may have changed since these were found. Called outside a transaction. */
     boolean isOutdated();
 
+    default BadRows badRows() {
+        return BadRows.NONE;
+    }
+
     /** Follows the last change of each source transaction. */
     void endTransaction(Lsn commit, Replay replay);
 

@@ -93,6 +93,14 @@ public final class Engine {
      * @return how the run ended; empty if it has more to do
      */
     public Optional<SyncResult.Outcome> step(Lease lease) {
+        try {
+            return stepOrDisconnect(lease);
+        } catch (Redo e) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<SyncResult.Outcome> stepOrDisconnect(Lease lease) {
         return atWork(() -> {
             // A swap holds its locks until it is committed, so the rest of the cycle waits for the next poll.
             cycle = loads.swaps().isReady() ? null : cycle;

@@ -53,4 +53,10 @@ record Lanes(Map<Destination, String> behind, Map<Destination, String> level) {
         level.keySet().removeAll(late);
         return new Lanes(behind, level);
     }
+
+    Map<Destination, String> all() {
+        Map<Destination, String> all = new LinkedHashMap<>(behind);
+        all.putAll(level);
+        return all;
+    }
 }

@@ -58,6 +58,10 @@ public final class Progress {
     private long changesApplied;
     private long commits;
     private boolean working;
+
+    /** Whether it stays failed while it tries again, until a try gets somewhere. */
+    private boolean awaitsCorrection;
+
     private long lastSignOfLife;
     private final Set<String> warnings = new HashSet<>();
 
@@ -82,7 +86,9 @@ public final class Progress {
         LocalDateTime newest = head == null ? null : head.time();
         Duration lag = behind(position, newest);
         boolean stalled = working && clock.since(lastSignOfLife).compareTo(timeout) > 0;
-        SyncStatus.Phase shown = closed ? SyncStatus.Phase.CLOSED : stalled ? SyncStatus.Phase.STALLED : phase;
+        SyncStatus.Phase shown = closed
+                ? SyncStatus.Phase.CLOSED
+                : stalled ? SyncStatus.Phase.STALLED : awaitsCorrection ? SyncStatus.Phase.FAILED : phase;
         return new SyncStatus(
                 shown,
                 Optional.of(position.lsn()).filter(lsn -> !lsn.equals(Lsn.ZERO)),
@@ -183,6 +189,7 @@ public final class Progress {
             changesApplied += summary.changesApplied();
             commits++;
             failure = null;
+            awaitsCorrection = false;
             lastSignOfLife = clock.now();
         }
         tell(listeners.commits(), summary);
@@ -192,8 +199,21 @@ public final class Progress {
     public void ended(SyncStatus.Phase next, @Nullable CdcException cause) {
         synchronized (this) {
             working = false;
-            phase = next;
+            awaitsCorrection &= next == SyncStatus.Phase.FAILED && cause == null;
+            if (!awaitsCorrection) {
+                phase = next;
+                failure = cause;
+            }
+        }
+        report();
+    }
+
+    public void stoppedUntilCorrected(CdcException cause) {
+        synchronized (this) {
+            working = false;
+            phase = SyncStatus.Phase.FAILED;
             failure = cause;
+            awaitsCorrection = true;
         }
         report();
     }

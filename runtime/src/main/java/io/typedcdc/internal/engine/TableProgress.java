@@ -44,7 +44,9 @@ final class TableProgress {
     /** A table with several destinations is as far as the last of them. */
     synchronized List<SyncStatus.Table> statuses(SyncStatus.Phase ofSync, Function<Bookmark, Duration> lag) {
         Map<CdcTable<?, ?>, List<String>> idsByTable = new HashMap<>();
+        Map<CdcTable<?, ?>, Long> rejected = new HashMap<>();
         ids.forEach((destination, id) -> {
+            rejected.merge(destination.source().source().table(), (long) destination.rejected(), Long::sum);
             if (checkpoint.states().containsKey(id)) {
                 idsByTable
                         .computeIfAbsent(destination.source().source().table(), it -> new ArrayList<>())
@@ -52,12 +54,21 @@ final class TableProgress {
             }
         });
         return tables.stream()
-                .map(table -> statusOf(table, idsByTable.getOrDefault(table, List.of()), ofSync, lag))
+                .map(table -> statusOf(
+                        table,
+                        idsByTable.getOrDefault(table, List.of()),
+                        ofSync,
+                        lag,
+                        rejected.getOrDefault(table, 0L)))
                 .toList();
     }
 
     private SyncStatus.Table statusOf(
-            CdcTable<?, ?> table, List<String> own, SyncStatus.Phase ofSync, Function<Bookmark, Duration> lag) {
+            CdcTable<?, ?> table,
+            List<String> own,
+            SyncStatus.Phase ofSync,
+            Function<Bookmark, Duration> lag,
+            long rejected) {
         List<DestinationState> states = own.stream().map(checkpoint::stateOf).toList();
         long rows = states.stream()
                 .flatMap(state -> state.phase() instanceof DestinationState.Loading loading
@@ -72,6 +83,7 @@ final class TableProgress {
                 ofSync == SyncStatus.Phase.LOADING && !loads && !own.isEmpty() ? SyncStatus.Phase.STREAMING : ofSync,
                 rows,
                 estimate == null ? OptionalLong.empty() : OptionalLong.of(Math.max(rows, estimate)),
-                lag.apply(checkpoint.earliest(own)));
+                lag.apply(checkpoint.earliest(own)),
+                rejected);
     }
 }

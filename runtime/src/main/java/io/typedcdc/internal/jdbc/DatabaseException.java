@@ -10,10 +10,14 @@ import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 
 /** A {@link SQLException}, unchecked and classified. */
 public final class DatabaseException extends CdcException {
     private static final long serialVersionUID = 1;
+
+    /** The standard's classes for data, integrity, triggers, check options, signals and limits, and PL/pgSQL's. */
+    private static final Pattern VALUE_STATES = Pattern.compile("(09|2[237]|4[45]|54|P0)...");
 
     private final SQLException failure;
     private final Meaning meaning;
@@ -63,6 +67,20 @@ public final class DatabaseException extends CdcException {
 
     public boolean isConstraintViolation() {
         return means(Meaning.VIOLATION);
+    }
+
+    /**
+     * Whether a row's values may have caused it: a constraint, a conversion, a length, or an error that a trigger or a procedure has
+     * raised. A full disk or a missing column is not.
+     */
+    public boolean isAboutValues() {
+        SQLException own = serversOwn(failure);
+        return isConstraintViolation()
+                || ((means(Meaning.UNKNOWN) || means(Meaning.REFUSED))
+                        && (VALUE_STATES
+                                        .matcher(String.valueOf(own.getSQLState()))
+                                        .matches()
+                                || Server.ALL.stream().anyMatch(server -> server.isAboutValues(own))));
     }
 
     /** For a failed write: servers and drivers quote the row in their messages, so only the codes and names are kept. */

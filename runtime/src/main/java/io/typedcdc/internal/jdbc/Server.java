@@ -40,6 +40,11 @@ public interface Server {
     /** What went wrong, in words that quote no row; empty for another database's error. */
     Optional<String> explain(SQLException failure);
 
+    /** Whether a row's values may have caused an error of this database whose SQLSTATE does not say so. */
+    default boolean isAboutValues(SQLException failure) {
+        return false;
+    }
+
     /** Makes a connection fit for use, until it is closed. */
     default void setUp(Db db) {}
 

@@ -8,6 +8,7 @@ import io.typedcdc.internal.apply.ReplicaWriter;
 import io.typedcdc.internal.apply.RowShape;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.apply.TargetTable;
+import io.typedcdc.internal.apply.Write;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.Swap;
@@ -38,7 +39,12 @@ final class BackgroundSwap implements Swap {
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(2);
 
     /** What is to be shown, as {@link Destinations#show} has it. */
-    record Rows(List<ReplicaDestination> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {}
+    record Rows(
+            List<ReplicaDestination> linked,
+            List<TableCopy> replacing,
+            Map<TableName, List<Write>> missing,
+            Bookmark asOf,
+            boolean exact) {}
 
     private record Handover(Checkpoint from, Checkpoint next) {}
 
@@ -133,7 +139,8 @@ final class BackgroundSwap implements Swap {
                 .map(copy -> writers.get(rows.linked().indexOf(copy)))
                 .toList();
         if (handover.isDone()
-                || !new ReplicaSet(target, writers).showDeferred(writers, replacing, rows.asOf(), rows.exact())) {
+                || !new ReplicaSet(target, writers)
+                        .showDeferred(writers, replacing, rows.missing(), rows.asOf(), rows.exact())) {
             throw new Refused();
         }
         if (watch.haveChanged(

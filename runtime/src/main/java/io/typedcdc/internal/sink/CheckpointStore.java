@@ -32,6 +32,7 @@ final class CheckpointStore {
     private static final int READS_TO_BE_SURE = 6;
     private static final String DIGEST = "destinations";
     private static final String TRANSACTION = "transaction";
+    private static final String REJECTED = "rejected";
     private static final String OPEN = "open";
     private static final String REDO = "redo";
 
@@ -44,6 +45,9 @@ final class CheckpointStore {
 
     /** Whether the row that was read last has its states in the table of destinations. */
     private boolean hasStateRows;
+
+    /** The digest of {@link OpenEntries} that was read last, and that is written next. */
+    long rejected;
 
     /** What the open transaction wrote last. */
     private long revision;
@@ -91,6 +95,7 @@ final class CheckpointStore {
     private Checkpoint complete(Optional<CheckpointRow> first) {
         Optional<CheckpointRow> row = first;
         hasStateRows = false;
+        rejected = 0;
         for (int sameRow = 0; row.isPresent(); ) {
             Optional<Checkpoint> whole = parse(row.get());
             if (whole.isPresent()) {
@@ -133,6 +138,7 @@ final class CheckpointStore {
                     false));
         }
         Fields facts = orDamaged(() -> Fields.parse(row.state()));
+        rejected = orDamaged(() -> Long.parseLong(facts.get(REJECTED, "0")));
         String transaction = facts.get(TRANSACTION, "");
         if (transaction.equals(OPEN)) {
             throw leftOpen(position);
@@ -219,6 +225,7 @@ final class CheckpointStore {
         return new Fields()
                 .put(DIGEST, HexFormat.of().toHexDigits(states.digest()))
                 .put(Home.SEARCH_PATH, home.searchPath())
+                .put(REJECTED, rejected == 0 ? null : rejected)
                 .put(TRANSACTION, transaction)
                 .toString();
     }

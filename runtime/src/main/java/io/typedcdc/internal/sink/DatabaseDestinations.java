@@ -9,6 +9,7 @@ import io.typedcdc.Lsn;
 import io.typedcdc.internal.apply.ReplicaSet;
 import io.typedcdc.internal.apply.ReplicaWriter;
 import io.typedcdc.internal.apply.Target;
+import io.typedcdc.internal.apply.Write;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.engine.Destinations;
 import io.typedcdc.internal.engine.Swap;
@@ -43,6 +44,7 @@ final class DatabaseDestinations implements Destinations {
     private final List<Destination> all = new ArrayList<>();
     private final List<List<TableCopy>> linked;
     private final Handlers handlers;
+    private final BadRowKeeper badRows;
 
     /** Until the first commit, the tables that have no state. Each is about to be asked whether it is empty. */
     private final Set<TableName> unknown = new LinkedHashSet<>();
@@ -56,12 +58,15 @@ final class DatabaseDestinations implements Destinations {
             TableWatch watch,
             Target target,
             TransactionLoan loan,
+            Suspects suspects,
+            OpenEntries rejected,
             Outside outside,
             Function<BackgroundSwap.Rows, Swap> beside) {
         this.beside = beside;
         this.target = target;
         this.watch = watch;
         this.outside = outside;
+        this.badRows = new BadRowKeeper(config, suspects, rejected, this, outside);
         this.replicaSet = new ReplicaSet(
                 target, opened.stream().map(ReplicaTables.Opened::writer).toList());
         for (ReplicaTables.Opened replica : opened) {
@@ -71,7 +76,7 @@ final class DatabaseDestinations implements Destinations {
             }
             replicas.put(
                     replica.writer(),
-                    new ReplicaDestination(replica, watch, replicaSet, this::askOfTable, () -> isEmpty(name)));
+                    new ReplicaDestination(replica, watch, replicaSet, badRows, this::askOfTable, () -> isEmpty(name)));
         }
         replicaSet.parentsFirst().forEach(writer -> all.add(destinationOf(writer)));
         this.linked = replicaSet.linked().stream()
@@ -80,6 +85,7 @@ final class DatabaseDestinations implements Destinations {
                 .toList();
 
         this.handlers = new Handlers(config, tables, loan::forOneCall);
+        handlers.sieveWith(badRows, config);
         all.addAll(handlers.all());
     }
 
@@ -99,8 +105,17 @@ final class DatabaseDestinations implements Destinations {
     }
 
     @Override
+    public BadRowKeeper badRows() {
+        return badRows;
+    }
+
+    @Override
     public void endTransaction(Lsn commit, Replay replay) {
-        handlers.endTransaction(commit, replay);
+        try {
+            handlers.endTransaction(commit, replay);
+        } catch (CdcException e) {
+            throw badRows.blameCommit(commit, e);
+        }
         replicaSet.endTransaction(commit);
     }
 
@@ -116,13 +131,24 @@ final class DatabaseDestinations implements Destinations {
 
     @Override
     public boolean show(List<TableCopy> group, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
-        return replicaSet.showDeferred(writersOf(group), writersOf(replacing), asOf, exact);
+        return badRows.show(
+                group,
+                asOf.lsn(),
+                () -> replicaSet.showDeferred(
+                        writersOf(group), writersOf(replacing), badRows.missingRows(replacing), asOf, exact));
     }
 
     @Override
     public Swap showBeside(List<TableCopy> group, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
+        Map<TableName, List<Write>> missing = new HashMap<>();
+        if (replacing.stream().anyMatch(copy -> copy.rejected() > 0)) {
+            outside.ask(() -> {
+                missing.putAll(badRows.missingRows(replacing));
+                return true;
+            });
+        }
         return beside.apply(new BackgroundSwap.Rows(
-                group.stream().map(ReplicaDestination.class::cast).toList(), replacing, asOf, exact));
+                group.stream().map(ReplicaDestination.class::cast).toList(), replacing, missing, asOf, exact));
     }
 
     /** Refuses to commit rows that went to a table which has been altered, or has taken a replica's name. */

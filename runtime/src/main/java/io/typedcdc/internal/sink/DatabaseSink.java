@@ -26,7 +26,8 @@ public final class DatabaseSink implements Sink {
     private static final ThreadLocal<Boolean> IN_TRANSACTION = new ThreadLocal<>();
 
     /** What is known of the target once it has been reached. It holds no connection. */
-    private record Reached(Target target, CheckpointStore store, Owners owners, TransactionLoan loan) {}
+    private record Reached(
+            Target target, CheckpointStore store, Owners owners, TransactionLoan loan, OpenEntries rejected) {}
 
     private final SinkConfig config;
     private final Supplier<Db> source;
@@ -36,6 +37,7 @@ public final class DatabaseSink implements Sink {
     private final Patience swapPatience;
     private final Runnable wake;
     private final AtomicBoolean metChangedTable = new AtomicBoolean();
+    private final Suspects suspects = new Suspects();
     private volatile @Nullable Home home;
     private @Nullable Reached reached;
     private @Nullable DatabaseDestinations destinations;
@@ -66,7 +68,14 @@ public final class DatabaseSink implements Sink {
 
     @Override
     public Checkpoint read() {
-        return withoutTransaction(() -> reached().store().read());
+        Reached at = reached();
+        Checkpoint stored = withoutTransaction(() -> {
+            Checkpoint read = at.store().read();
+            at.rejected().readUnless(at.store().rejected, read.revision() == 0);
+            return read;
+        });
+        Optional.ofNullable(destinations).ifPresent(it -> it.badRows().at(stored));
+        return stored;
     }
 
     @Override
@@ -83,6 +92,8 @@ public final class DatabaseSink implements Sink {
                     watch,
                     at.target(),
                     at.loan(),
+                    suspects,
+                    at.rejected(),
                     this::withoutTransaction,
                     rows -> new BackgroundSwap(config, requireNonNull(home), watch, rows, wake).start(swapPatience));
         });
@@ -93,16 +104,23 @@ public final class DatabaseSink implements Sink {
     @Override
     public Checkpoint commit(Checkpoint from, Supplier<Checkpoint> work) {
         Reached at = reached();
+        DatabaseDestinations found = destinations;
         try {
-            return inTransaction(() -> {
+            Checkpoint stored = inTransaction(() -> {
                 at.store().open(from);
                 Checkpoint next = at.loan().during(work);
-                // The writes have locked their tables, so none can be altered or replaced before the commit.
-                Optional.ofNullable(destinations).ifPresent(DatabaseDestinations::requireSameTables);
+                if (found != null) {
+                    // The writes have locked their tables, so none can be altered or replaced before the commit.
+                    found.requireSameTables();
+                    found.badRows().settleReloaded(next);
+                    at.store().rejected = at.rejected().write();
+                }
                 return at.store().close(from, next);
             });
+            Optional.ofNullable(found).ifPresent(it -> it.badRows().committed(stored));
+            return stored;
         } catch (CdcException e) {
-            throw destinations == null ? e : destinations.explain(e);
+            throw found == null ? e : found.badRows().failed(found.explain(e));
         }
     }
 
@@ -196,7 +214,16 @@ public final class DatabaseSink implements Sink {
             if (!config.replicas().isEmpty()) {
                 owners.createIfMissing();
             }
-            return new Reached(target, store, owners, new TransactionLoan(config, target, store, clock));
+            RejectedTable rejected = new RejectedTable(target, config.name());
+            if (config.mostRejected() > 0) {
+                rejected.createIfMissing();
+            }
+            return new Reached(
+                    target,
+                    store,
+                    owners,
+                    new TransactionLoan(config, target, store, clock),
+                    new OpenEntries(rejected));
         });
     }
 }

@@ -11,7 +11,9 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,13 @@ final class Fields {
             throw new IllegalArgumentException("it has no " + key);
         }
         return value;
+    }
+
+    /** The values whose keys begin with this, by the rest of the key. */
+    Map<String, String> under(String prefix) {
+        return properties.stringPropertyNames().stream()
+                .filter(key -> key.startsWith(prefix))
+                .collect(Collectors.toMap(key -> key.substring(prefix.length()), this::get));
     }
 
     List<String> list(String key) {

@@ -11,7 +11,9 @@ import io.typedcdc.internal.engine.LoadedRows;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.RawChange;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,10 @@ final class HandlerDestination implements Destination {
     private final List<SinkConfig.Subscription<?, ?>> subscriptions;
     private final @Nullable TransactionDelivery transactions;
     private final Supplier<Connection> loan;
+
+    /** Null without a target. */
+    @Nullable
+    HandlerSieve sieve;
 
     /** @param transactions null unless the transaction handler receives this table */
     HandlerDestination(
@@ -52,22 +58,45 @@ final class HandlerDestination implements Destination {
     }
 
     @Override
+    public int rejected() {
+        return sieve == null ? 0 : sieve.open;
+    }
+
+    @Override
     public void load(LoadedRows chunk) {
-        List<RawChange<?, ?>> rows = chunk.rows();
-        rows.forEach(row -> callChangeHandlers(row, false));
-        if (transactions != null && !rows.isEmpty()) {
-            transactions.deliver(
+        List<RawChange<?, ?>> rows = new ArrayList<>(chunk.rows().size());
+        for (RawChange<?, ?> row : chunk.rows()) {
+            if (passes(row, false)) {
+                rows.add(row);
+            }
+        }
+        TransactionDelivery whole = transactions;
+        if (whole != null && !rows.isEmpty()) {
+            Consumer<List<RawChange<?, ?>>> handler = some -> whole.deliver(
                     chunk.began(),
-                    rows.stream().map(row -> new Delivered(row, false)).iterator());
+                    some.stream().map(row -> new Delivered(row, false)).iterator());
+            if (sieve == null) {
+                handler.accept(rows);
+            } else {
+                sieve.deliver(rows, handler);
+            }
         }
     }
 
     @Override
     public void accept(RawChange<?, ?> change, boolean reprocessing) {
-        callChangeHandlers(change, reprocessing);
-        if (transactions != null) {
+        if (passes(change, reprocessing) && transactions != null) {
             transactions.add(this, new Delivered(change, reprocessing));
         }
+    }
+
+    /** Calls the change handlers, unless the change is set aside. */
+    private boolean passes(RawChange<?, ?> change, boolean reprocessing) {
+        if (sieve != null) {
+            return sieve.pass(change, reprocessing, () -> callChangeHandlers(change, reprocessing));
+        }
+        callChangeHandlers(change, reprocessing);
+        return true;
     }
 
     private void callChangeHandlers(RawChange<?, ?> change, boolean reprocessing) {

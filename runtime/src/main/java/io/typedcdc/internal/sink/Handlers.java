@@ -5,17 +5,25 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.CdcFlush;
 import io.typedcdc.CdcTable;
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.engine.Destinations;
 import io.typedcdc.internal.engine.Swap;
 import io.typedcdc.internal.engine.TableCopy;
+import io.typedcdc.internal.model.EntityMapping;
+import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sync's handlers, which are all the destinations of one that has no target. */
@@ -35,6 +43,27 @@ public final class Handlers implements Destinations {
                             .toList(),
                     whole != null && whole.tables().contains(table) ? transactions : null,
                     loan));
+        }
+    }
+
+    /** Lets changes be set aside, without the values that a replica of the same table keeps out of the target. */
+    void sieveWith(BadRowKeeper keeper, SinkConfig config) {
+        Set<String> hidden = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (ReplicaSpec<?, ?> replica : config.replicas()) {
+            Stream.concat(replica.leftOut().stream(), replica.masks().keySet().stream())
+                    .forEach(column -> hidden.add(
+                            EntityMapping.of(replica.source()).spec().table().quoted() + column));
+        }
+        for (Destination destination : all) {
+            TableSpec spec = destination.source().spec();
+            ((HandlerDestination) destination).sieve = keeper.add(new HandlerSieve(
+                    keeper,
+                    destination,
+                    IntStream.range(0, spec.columns().size())
+                            .filter(i -> hidden.contains(spec.table().quoted()
+                                    + spec.columns().get(i).name()))
+                            .boxed()
+                            .collect(Collectors.toSet())));
         }
     }
 

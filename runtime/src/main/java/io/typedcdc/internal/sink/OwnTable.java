@@ -54,13 +54,18 @@ final class OwnTable {
 
     /** Reads all columns. */
     <T> List<T> select(Map<String, Object> where, Results.RowReader<T> reader) {
-        return select("", Stream.of(), where, reader);
+        return selectFirst(columns.size(), where, reader);
+    }
+
+    /** Reads so many of the columns. */
+    <T> List<T> selectFirst(int count, Map<String, Object> where, Results.RowReader<T> reader) {
+        return select(target.dialect().names("", columns.subList(0, count)), Stream.of(), where, reader);
     }
 
     /** Reads all columns, and then the number of rows in another table whose key begins with a value. */
     <T> List<T> selectAndCount(Map<String, Object> where, OwnTable other, Object key, Results.RowReader<T> reader) {
         return select(
-                ", (SELECT COUNT(*) FROM " + other.quoted()
+                target.dialect().names("", columns) + ", (SELECT COUNT(*) FROM " + other.quoted()
                         + where(List.of(other.columns.get(0).name())) + ")",
                 Stream.of(key),
                 where,
@@ -68,13 +73,12 @@ final class OwnTable {
     }
 
     private <T> List<T> select(
-            String further, Stream<Object> itsValues, Map<String, Object> where, Results.RowReader<T> reader) {
+            String selected, Stream<Object> itsValues, Map<String, Object> where, Results.RowReader<T> reader) {
         SortedMap<String, Object> sorted = new TreeMap<>(where);
         return target.db()
                 .list(
                         "read " + name,
-                        "SELECT " + target.dialect().names("", columns) + further + " FROM " + quoted()
-                                + where(sorted.keySet()),
+                        "SELECT " + selected + " FROM " + quoted() + where(sorted.keySet()),
                         reader,
                         parameters(Stream.concat(itsValues, sorted.values().stream())));
     }

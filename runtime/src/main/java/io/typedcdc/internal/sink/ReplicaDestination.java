@@ -1,6 +1,5 @@
 package io.typedcdc.internal.sink;
 
-import io.typedcdc.CdcException;
 import io.typedcdc.internal.apply.Edit;
 import io.typedcdc.internal.apply.ReplicaSet;
 import io.typedcdc.internal.apply.ReplicaSpec;
@@ -28,12 +27,14 @@ final class ReplicaDestination implements TableCopy {
     private final TableWatch watch;
     private final BooleanSupplier isEmpty;
     private final Consumer<Write> writes;
+    private final ReplicaSieve sieve;
     private boolean written;
 
     ReplicaDestination(
             ReplicaTables.Opened replica,
             TableWatch watch,
             ReplicaSet all,
+            BadRowKeeper badRows,
             DatabaseDestinations.Outside outside,
             BooleanSupplier isEmpty) {
         this.replica = replica;
@@ -46,7 +47,8 @@ final class ReplicaDestination implements TableCopy {
                 replica.source().identity(), replica.source().spec().entity(), table);
 
         this.outside = outside;
-        this.writes = write -> all.add(replica.writer(), write);
+        this.writes = write -> all.add(written(), write);
+        this.sieve = badRows.add(new ReplicaSieve(badRows, this, replica, writes));
     }
 
     @Override
@@ -101,7 +103,7 @@ final class ReplicaDestination implements TableCopy {
         List<RawChange<?, ?>> rows = chunk.rows();
         List<Write> loaded = new ArrayList<>(rows.size());
         for (int i = 0; i < rows.size(); i++) {
-            plan(rows.get(i), Edit.loaded(rows.get(i), chunk.readAt(), chunk.before() + i), loaded::add);
+            sieve.pass(rows.get(i), Edit.loaded(rows.get(i), chunk.readAt(), chunk.before() + i), loaded::add);
         }
         if (chunk.before() == 0) {
             writer.beginLoad();
@@ -112,18 +114,12 @@ final class ReplicaDestination implements TableCopy {
     @Override
     public void accept(RawChange<?, ?> change, boolean reprocessing) {
         written = true;
-        plan(change, needsDetails() ? Edit.withOldRow(change) : Edit.of(change), writes);
+        sieve.pass(change, sieve.editOf(change), writes);
     }
 
-    /** Calls the user's filter, mapping and masks. */
-    private void plan(RawChange<?, ?> change, Edit edit, Consumer<Write> planned) {
-        try {
-            writer.table().planner().plan(edit, planned);
-        } catch (CdcException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw HandlerDestination.failed("Filtering, mapping or masking failed on " + change.describe(), e);
-        }
+    @Override
+    public int rejected() {
+        return sieve.open;
     }
 
     ReplicaTables.Opened opened() {

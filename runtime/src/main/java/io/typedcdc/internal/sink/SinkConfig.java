@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What a sync writes to its target, and whom it calls there.
  *
  * @param database the target; null if there is none
+ * @param mostRejected how many changes may be set aside; 0 for none
  */
 public record SinkConfig(
         String name,
@@ -28,6 +29,7 @@ public record SinkConfig(
         List<ReplicaSpec<?, ?>> replicas,
         boolean createMissingTables,
         boolean alterCreatedTables,
+        int mostRejected,
         List<Subscription<?, ?>> subscriptions,
         @Nullable TransactionSubscription transactions) {
 

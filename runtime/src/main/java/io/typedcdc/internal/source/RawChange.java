@@ -8,7 +8,10 @@ import io.typedcdc.Change;
 import io.typedcdc.Lsn;
 import io.typedcdc.Position;
 import io.typedcdc.internal.value.RowKey;
+import java.math.BigInteger;
 import java.time.LocalDateTime;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,39 @@ public record RawChange<E, K>(
     public static <E, K> RawChange<E, K> loaded(CapturedTable<E, K> table, Poll.Commit began, @Nullable Object[] row) {
         return new RawChange<>(
                 table, null, new Position(began.lsn(), 0, Lsn.ZERO, LOADED), began.time(), null, null, row);
+    }
+
+    /**
+     * A change that was stored with all of the entity's columns.
+     *
+     * @param mask as {@link #maskByColumn} gave it
+     */
+    public static <E, K> RawChange<E, K> restored(
+            CapturedTable<E, K> table,
+            Position position,
+            LocalDateTime commitTime,
+            byte @Nullable [] mask,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after) {
+        int[] ordinals =
+                IntStream.rangeClosed(1, table.source().columns().size()).toArray();
+        return new RawChange<>(
+                table,
+                new Capture(table.captures().get(0).instance(), ordinals, ordinals.length),
+                position,
+                commitTime,
+                mask,
+                before,
+                after);
+    }
+
+    /** The mask of an instance that has just the entity's columns, in its order. One that may have changed is flagged. */
+    public byte @Nullable [] maskByColumn() {
+        BigInteger flags = BigInteger.ZERO;
+        for (int i = 0; capture != null && i < table.source().columns().size(); i++) {
+            flags = Objects.equals(capture.changed(i, mask), false) ? flags : flags.setBit(i);
+        }
+        return mask == null ? null : flags.toByteArray();
     }
 
     /** Names the table, the key and the position, and no other value. */

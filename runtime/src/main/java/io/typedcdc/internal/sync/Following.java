@@ -1,13 +1,20 @@
 package io.typedcdc.internal.sync;
 
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.apply.BadRow;
 import io.typedcdc.internal.engine.Clock;
 import io.typedcdc.internal.engine.Engine;
 import io.typedcdc.internal.engine.Lease;
 import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a started sync does in one turn, and how long it then pauses. It has no thread and never sleeps. */
 final class Following {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Following.class);
+
+    private static final Duration FIRST_WAIT = Duration.ofMillis(250);
 
     private final Runs runs;
     private final Lease lease;
@@ -15,6 +22,11 @@ final class Following {
     private final Clock clock;
     private RetryPolicy retries = RetryPolicy.endless();
     private boolean checked;
+
+    /** The last pause after a bad row. */
+    private Duration waited = Duration.ZERO;
+
+    private volatile String stoppedBy = "";
 
     /** At the last failure, or at the end of the last run. */
     private long commits;
@@ -30,6 +42,11 @@ final class Following {
 
     Lease lease() {
         return lease;
+    }
+
+    /** Whether it has ever shown as failed, so that its user may take it for stopped. Any thread may ask. */
+    boolean hasStoppedAtABadRow() {
+        return !stoppedBy.isEmpty();
     }
 
     /** Throws what has stopped the sync. */
@@ -48,6 +65,7 @@ final class Following {
                 idle = runs.progress().shared().equals(before);
                 pause = pace.after(clock.since(began), idle);
                 retries = RetryPolicy.endless();
+                waited = Duration.ZERO;
                 commits = runs.progress().commits();
             }
             // A busy sync keeps its prepared statements, unless another may want the connections.
@@ -55,9 +73,22 @@ final class Following {
                 engine.rest();
             }
         } catch (RuntimeException | Error e) {
-            pause = runs.pauseAfter(e, retries, commits);
+            pause = e instanceof BadRow bad ? waitForCorrection(bad) : runs.pauseAfter(e, retries, commits);
             commits = runs.progress().commits();
         }
         return pause;
+    }
+
+    /** The sync has stopped, and says so, but looks again now and then. */
+    private Duration waitForCorrection(BadRow bad) {
+        runs.progress().requireOpen();
+
+        if (waited.isZero() || !stoppedBy.equals(bad.getMessage())) {
+            LOG.error("Sync {} has stopped: {}", runs.name(), bad.getMessage());
+        }
+        stoppedBy = String.valueOf(bad.getMessage());
+        runs.progress().stoppedUntilCorrected(bad);
+        waited = waited.isZero() ? FIRST_WAIT : Pace.shorter(waited.multipliedBy(2), RetryPolicy.LONGEST_PAUSE);
+        return waited;
     }
 }

@@ -13,7 +13,7 @@ public final class RetryPolicy {
     static final int ATTEMPTS = 6;
     static final Duration FIRST_PAUSE = Duration.ofMillis(20);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
     private static final int GROWTH = 4;
 
     /** As the time that is left. */

@@ -48,6 +48,9 @@ public final class Supervisor implements Workers.Work {
     private volatile @Nullable Started started;
     private volatile boolean aborted;
 
+    /** Whether a sync that a bad row has stopped is to give up waiting, because it is being run or started again. */
+    private volatile boolean yielding;
+
     /** Whether the workers had it last. */
     private volatile boolean wasStarted;
 
@@ -138,7 +141,7 @@ public final class Supervisor implements Workers.Work {
         Optional<Duration> pause = Optional.empty();
         try {
             progress.requireOpen();
-            pause = Optional.of(now.following().takeTurn(now.job()));
+            pause = yielding ? pause : Optional.of(now.following().takeTurn(now.job()));
         } catch (CdcException e) {
             if (!progress.isClosed()) {
                 LOG.error("Sync {} has stopped: {}", config.name(), e.getMessage());
@@ -223,6 +226,16 @@ public final class Supervisor implements Workers.Work {
 
     private void takeCharge() {
         progress.requireOpen();
+        Started now = started;
+        if (now != null && now.following().hasStoppedAtABadRow()) {
+            yielding = true;
+            try {
+                wake(true);
+                Waiting.until(() -> charge.availablePermits() > 0, Duration.ofMillis(1), GRACE.multipliedBy(10));
+            } finally {
+                yielding = false;
+            }
+        }
         if (!charge.tryAcquire()) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,

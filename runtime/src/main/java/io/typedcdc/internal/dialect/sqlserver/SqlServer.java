@@ -60,6 +60,36 @@ public final class SqlServer implements Server {
     }
 
     @Override
+    public boolean isAboutValues(SQLException failure) {
+        int number = failure.getErrorCode();
+        return switch (number) {
+            // Overflows, conversions and lengths; NULL; a row or an index key that is too large; a trigger's ROLLBACK.
+            case 220,
+                    232,
+                    241,
+                    242,
+                    244,
+                    245,
+                    248,
+                    8114,
+                    8115,
+                    8134,
+                    8152,
+                    8169,
+                    TRUNCATED,
+                    515,
+                    550,
+                    511,
+                    1946,
+                    3609 -> true;
+            // XML that is not valid or not well formed; THROW and RAISERROR.
+            default ->
+                String.valueOf(failure.getSQLState()).startsWith("S")
+                        && (number / 100 == 69 || number / 100 == 94 || number >= 50_000);
+        };
+    }
+
+    @Override
     public Optional<String> explain(SQLException failure) {
         String message =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");

@@ -1,0 +1,130 @@
+package io.typedcdc.internal.sink;
+
+import io.typedcdc.CdcException;
+import io.typedcdc.Lsn;
+import io.typedcdc.Position;
+import io.typedcdc.internal.apply.BadRow;
+import io.typedcdc.internal.source.RawChange;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What failed transactions have shown of bad rows. It is only in memory, and outlasts the connections. */
+final class Suspects {
+    /** Stands for all handlers that take whole transactions. */
+    static final String TRANSACTIONS = "";
+
+    /**
+     * The changes of one key between two positions.
+     *
+     * @param failure of a handler
+     * @param culprit of a replica
+     * @param held whether the write is in a work table
+     */
+    record Suspect(
+            String label,
+            String key,
+            Position from,
+            Position to,
+            String reason,
+            @Nullable CdcException failure,
+            BadRow.@Nullable Culprit culprit,
+            boolean held) {
+        boolean covers(Position position) {
+            // The check of values costs nothing, so it is made anew, against the column as it is then.
+            boolean checkedAnew =
+                    culprit != null && (culprit.kind() == BadRow.Kind.SHAPE || culprit.kind() == BadRow.Kind.VALUE);
+            return !held
+                    && !checkedAnew
+                    && from.compareTo(placeOf(position)) <= 0
+                    && placeOf(position).compareTo(to) <= 0;
+        }
+    }
+
+    private final Map<String, Map<String, List<Suspect>>> byLabelAndKey = new HashMap<>();
+
+    /** Whether a replica's bad row has stopped the sync. */
+    boolean inTheWay;
+
+    /** What the search for corrections has found so far. */
+    Corrections corrections = new Corrections();
+
+    /** How many loaded rows go to the transaction handler one by one, to find the one that it failed on. */
+    int singly;
+
+    /** A load may begin after another commit the next time. */
+    static Position placeOf(Position position) {
+        return position.operation() == RawChange.LOADED ? startOf(Lsn.ZERO) : position;
+    }
+
+    static Position startOf(Lsn commit) {
+        return new Position(commit, 0, Lsn.ZERO, 0);
+    }
+
+    static Position endOf(Lsn commit) {
+        return new Position(commit, Integer.MAX_VALUE, Lsn.ZERO, 0);
+    }
+
+    boolean isEmpty() {
+        return byLabelAndKey.isEmpty();
+    }
+
+    /** By key. */
+    Map<String, List<Suspect>> of(String label) {
+        return byLabelAndKey.getOrDefault(label, Map.of());
+    }
+
+    List<Suspect> of(String label, String key) {
+        return of(label).getOrDefault(key, List.of());
+    }
+
+    Stream<Suspect> all(String label) {
+        return of(label).values().stream().flatMap(List::stream);
+    }
+
+    /** Tells whether that is news. */
+    boolean add(Suspect suspect) {
+        List<Suspect> same = byLabelAndKey
+                .computeIfAbsent(suspect.label, it -> new HashMap<>())
+                .computeIfAbsent(suspect.key, it -> new ArrayList<>(1));
+        Suspect known = same.stream()
+                .filter(it -> it.held ? suspect.held : it.to.equals(suspect.to))
+                .findFirst()
+                .orElse(null);
+        same.removeIf(it -> it.equals(known));
+        // A held row is refused wherever the rows are shown, and its correction has to reach back to the first such
+        // place.
+        same.add(
+                known == null
+                        ? suspect
+                        : new Suspect(
+                                suspect.label,
+                                suspect.key,
+                                Collections.min(List.of(known.from, suspect.from)),
+                                suspect.to,
+                                suspect.reason,
+                                suspect.failure,
+                                suspect.culprit,
+                                suspect.held));
+        return known == null;
+    }
+
+    void removeIf(Predicate<Suspect> condition) {
+        byLabelAndKey.values().removeIf(byKey -> {
+            byKey.values().removeIf(same -> same.removeIf(condition) && same.isEmpty());
+            return byKey.isEmpty();
+        });
+    }
+
+    void clear() {
+        byLabelAndKey.clear();
+        corrections = new Corrections();
+        inTheWay = false;
+        singly = 0;
+    }
+}
