@@ -28,6 +28,7 @@
     <module>tools/core</module>
     <module>tools/cli</module>
     <module>tools/maven-plugin</module>
+    <module>integrations/kafka-connect</module>
     <module>integrations/micrometer</module>
     <module>integrations/spring-boot-starter</module>
     <module>sample</module>
@@ -40,6 +41,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <jspecify.version>1.0.1</jspecify.version>
+    <!-- Debezium 3.6.1, which tests compare with, does not run on 4.4. -->
+    <kafka.version>4.3.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>

@@ -1,0 +1,303 @@
+package io.typedcdc.connect;
+
+import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
+import io.typedcdc.CdcTable;
+import io.typedcdc.Lsn;
+import io.typedcdc.Position;
+import io.typedcdc.StartPoint;
+import io.typedcdc.internal.engine.Checkpoint;
+import io.typedcdc.internal.engine.Clock;
+import io.typedcdc.internal.engine.Destination;
+import io.typedcdc.internal.engine.DestinationState;
+import io.typedcdc.internal.engine.Destinations;
+import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.engine.LoadedRows;
+import io.typedcdc.internal.engine.ReloadRequest;
+import io.typedcdc.internal.engine.Sink;
+import io.typedcdc.internal.engine.Start;
+import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.model.TableSpec;
+import io.typedcdc.internal.source.CapturedTable;
+import io.typedcdc.internal.source.Gaps;
+import io.typedcdc.internal.source.PageSize;
+import io.typedcdc.internal.source.Poll;
+import io.typedcdc.internal.source.RawChange;
+import io.typedcdc.internal.source.Timeline;
+import io.typedcdc.internal.sync.StartPoints;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One database's records and offset. A commit is done once its records are in the outbox: the worker stores an offset only with all
+ * the records before it, and a task whose records fail to arrive is replaced by one that begins from what is stored.
+ */
+final class KafkaSink implements Sink {
+    /** A window ends at the next commit once its raw rows weigh this much, and goes out in pieces at twice that. */
+    private static final long FULL = PageSize.BUDGET;
+
+    private static final Schema HEARTBEAT_KEY = SchemaBuilder.struct()
+            .name("io.debezium.connector.common.ServerNameKey")
+            .version(1)
+            .field("serverName", Schema.STRING_SCHEMA)
+            .build();
+    private static final Schema HEARTBEAT_VALUE = SchemaBuilder.struct()
+            .name("io.debezium.connector.common.Heartbeat")
+            .version(1)
+            .field("ts_ms", Schema.INT64_SCHEMA)
+            .build();
+
+    private final Settings settings;
+    private final String database;
+    private final Outbox outbox;
+    private final Map<String, String> partition;
+    private final Origins origins;
+    private final @Nullable Lsn start;
+    private Patterns reload;
+    private Checkpoint checkpoint;
+    private final Map<Integer, Position> sent;
+
+    /** The last that went out, which the records inside a piece repeat. */
+    private Map<String, ?> offset;
+
+    private Checkpoint published = Checkpoint.none(List.of());
+    private long publishedAt;
+    private List<Outgoing> piece = new ArrayList<>();
+    private final Map<Integer, Position> inPiece = new HashMap<>();
+    private long weight;
+    private boolean split;
+    private BooleanSupplier isOutdated = () -> false;
+    private Runnable onOpen = () -> {};
+
+    KafkaSink(Settings settings, String database, @Nullable Map<String, ?> stored, Outbox outbox) {
+        Offset read = Offset.read(settings.syncName(database), stored);
+        this.settings = settings;
+        this.database = database;
+        this.outbox = outbox;
+        this.partition = Offset.partition(settings, database);
+        this.origins = new Origins(settings.getString(Settings.PREFIX), database);
+        this.start = read.start();
+        this.reload = read.reload();
+        this.checkpoint = read.checkpoint();
+        this.sent = new HashMap<>(read.sent());
+        this.offset = stored == null ? Map.of() : stored;
+    }
+
+    /** The engine tells a sink when it has described the tables anew, and asks it once a minute whether to. */
+    void watch(Runnable described, BooleanSupplier outdated) {
+        onOpen = described;
+        isOutdated = outdated;
+    }
+
+    Origins origins() {
+        return origins;
+    }
+
+    /** A position that an offset gave holds for the tables that the connector begins with, and not for those that join later. */
+    Start start() {
+        return new Start() {
+            @Override
+            public boolean loads() {
+                return settings.loads() && (start == null || checkpoint.hasBegun());
+            }
+
+            @Override
+            public Optional<Point> find(Poll.Commit head, Timeline timeline, Gaps gaps) {
+                return new StartPoints(start == null ? StartPoint.now() : StartPoint.after(start))
+                        .find(head, timeline, gaps);
+            }
+        };
+    }
+
+    Optional<Lsn> positionOf(TableName table) {
+        return positionOf(state -> state.identity().source().name().equals(table));
+    }
+
+    @Override
+    public Checkpoint read() {
+        return checkpoint;
+    }
+
+    @Override
+    public Destinations open(Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables) {
+        onOpen.run();
+        requestReloads(tables.values().stream().map(CapturedTable::spec).toList());
+        return new Topics(
+                tables.values().stream().<Destination>map(Topic::new).toList(),
+                () -> split || weight >= FULL,
+                isOutdated);
+    }
+
+    private void requestReloads(List<TableSpec> specs) {
+        reload.unmatched(specs.stream().map(spec -> spec.table().toString()).toList())
+                .forEach(pattern -> {
+                    throw new CdcException(
+                            Code.INVALID_ARGUMENT,
+                            "The offset asks to reload " + pattern
+                                    + ", and the connector follows no such schema.table. Correct the offset.");
+                });
+        List<ReloadRequest> requests = new ArrayList<>(checkpoint.requests());
+        specs.stream()
+                .filter(spec -> reload.match(spec.table().toString()))
+                .forEach(spec -> requests.add(ReloadRequest.forEntity(spec.entity(), spec.table())));
+        checkpoint = new Checkpoint(
+                checkpoint.revision(), checkpoint.position(), "", checkpoint.states(), requests, checkpoint.redo());
+        reload = new Patterns(List.of());
+    }
+
+    @Override
+    public Checkpoint commit(Checkpoint from, Supplier<Checkpoint> work) {
+        origins.restart();
+        try {
+            checkpoint = work.get().withRevision(from.revision() + 1);
+            // A table that loads, or that has got past its mark, has no more use for it.
+            sent.entrySet()
+                    .removeIf(mark -> positionOf(state -> !state.isLoading()
+                                    && state.identity().source().objectId() == mark.getKey())
+                            .filter(mark.getValue().commitLsn()::isAfter)
+                            .isEmpty());
+            if (!piece.isEmpty() || split || !checkpoint.states().equals(published.states())) {
+                publish();
+            }
+            return checkpoint;
+        } finally {
+            outbox.abandon(this);
+            split = false;
+            clearPiece();
+        }
+    }
+
+    /** Stores how far an idle database has been read, so that cleanup does not overtake its offset. */
+    void heartbeatIfDue() {
+        if (checkpoint.hasBegun()
+                && !checkpoint.position().equals(published.position())
+                && published.hasBegun()
+                && Clock.SYSTEM.since(publishedAt).compareTo(settings.duration(Settings.HEARTBEAT)) >= 0) {
+            publish();
+        }
+    }
+
+    private void publish() {
+        if (piece.isEmpty()) {
+            // Connect stores an offset only with a record.
+            String server = settings.getString(Settings.PREFIX);
+            add(
+                    settings.getString(Settings.HEARTBEAT_PREFIX) + "." + server,
+                    new Struct(HEARTBEAT_KEY).put("serverName", server),
+                    new Struct(HEARTBEAT_VALUE).put("ts_ms", System.currentTimeMillis()),
+                    new ConnectHeaders());
+        }
+        send(true);
+        published = checkpoint;
+        publishedAt = Clock.SYSTEM.now();
+    }
+
+    /** A Kafka transaction that is aborted still stores its offsets, so there they must not say that anything was sent. */
+    private void sendIfFull() {
+        if (weight >= 2 * FULL) {
+            if (!outbox.canAbort()) {
+                sent.putAll(inPiece);
+            }
+            split = true;
+            send(false);
+        }
+    }
+
+    private void send(boolean whole) {
+        offset = Offset.write(settings.syncName(database), checkpoint, sent);
+        piece.set(piece.size() - 1, piece.get(piece.size() - 1).withOffset(offset));
+        // Even heartbeats must not pile up while the task is paused.
+        outbox.put(this, piece, weight + offset.toString().length(), whole);
+        clearPiece();
+    }
+
+    private void clearPiece() {
+        piece = new ArrayList<>();
+        inPiece.clear();
+        weight = 0;
+    }
+
+    private void add(String topic, @Nullable Struct key, @Nullable Struct value, ConnectHeaders headers) {
+        piece.add(new Outgoing(partition, offset, topic, key, value, headers));
+    }
+
+    private Optional<Lsn> positionOf(Predicate<DestinationState> table) {
+        return checkpoint.states().entrySet().stream()
+                .filter(state -> table.test(state.getValue()))
+                .map(state -> checkpoint.positionOf(state.getKey()).lsn())
+                .findFirst();
+    }
+
+    /** Connect runs one task for a database, and fences those before it. */
+    @Override
+    public void seize(String lease) {}
+
+    @Override
+    public void abort() {}
+
+    @Override
+    public void close() {}
+
+    /** One table's way into the sink. */
+    private final class Topic implements Destination {
+        private final CapturedTable<?, ?> table;
+        private final Identity identity;
+        private final Integer id;
+        private final TableRecords records;
+
+        Topic(CapturedTable<?, ?> table) {
+            this.table = table;
+            this.identity = new Identity(table.identity(), table.spec().entity(), null);
+            this.id = table.identity().objectId();
+            this.records = new TableRecords(table.source(), database, settings);
+        }
+
+        @Override
+        public Identity identity() {
+            return identity;
+        }
+
+        @Override
+        public CapturedTable<?, ?> source() {
+            return table;
+        }
+
+        /** No offset could say that a part of a chunk was sent, so a chunk stays in one piece. */
+        @Override
+        public void load(LoadedRows chunk) {
+            sendIfFull();
+            chunk.rows().forEach(row -> write(row, origins.of(table.identity().name(), row)));
+        }
+
+        @Override
+        public void accept(RawChange<?, ?> change, boolean reprocessing) {
+            Struct origin = origins.of(table.identity().name(), change);
+            Position mark = sent.get(id);
+            if (mark == null || change.position().compareTo(mark) > 0) {
+                sendIfFull();
+                write(change, origin);
+                inPiece.put(id, change.position());
+            }
+        }
+
+        private void write(RawChange<?, ?> change, Struct origin) {
+            records.write(change, origin, KafkaSink.this::add);
+            weight += weigh(change.before()) + weigh(change.after());
+        }
+
+        private static long weigh(@Nullable Object @Nullable [] row) {
+            return row == null ? 0 : PageSize.weigh(row);
+        }
+    }
+}
