@@ -23,6 +23,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -144,7 +146,8 @@ public final class CdcSync implements AutoCloseable {
     /** Describes a sync. It needs a source, a target or a place for its checkpoint, and something to replicate or to handle. */
     public static final class Builder {
         private final String name;
-        private final List<ReplicaSpec<?, ?>> replicas = new ArrayList<>();
+        private final List<Replica<?, ?>> replicas = new ArrayList<>();
+        private Function<Replica<?, ?>, Replica<?, ?>> eachReplica = Function.identity();
         private final List<SinkConfig.Subscription<?, ?>> subscriptions = new ArrayList<>();
         private final List<Consumer<SyncStatus>> listeners = new ArrayList<>();
         private final List<Consumer<CommitSummary>> commitListeners = new ArrayList<>();
@@ -193,13 +196,19 @@ public final class CdcSync implements AutoCloseable {
         }
 
         public Builder replicate(CdcTable<?, ?>... tables) {
-            allRequired(tables, "tables")
-                    .forEach(table -> replicas.add(Replica.of(table).spec()));
+            allRequired(tables, "tables").forEach(table -> replicas.add(Replica.of(table)));
             return this;
         }
 
         public Builder replicate(Replica<?, ?> replica) {
-            replicas.add(required(replica, "replica").spec());
+            replicas.add(required(replica, "replica"));
+            return this;
+        }
+
+        /** Changes every replica, whether it is given before or after this call, as in {@code eachReplica(Replica::softDelete)}. */
+        public Builder eachReplica(UnaryOperator<Replica<?, ?>> change) {
+            required(change, "change");
+            eachReplica = eachReplica.andThen(replica -> required(change.apply(replica), "the result of change"));
             return this;
         }
 
@@ -393,7 +402,8 @@ public final class CdcSync implements AutoCloseable {
                     target,
                     timeout,
                     replicas.stream()
-                            .<ReplicaSpec<?, ?>>map(spec -> spec.withDefaults(targetNaming, truncateTimes))
+                            .map(eachReplica)
+                            .<ReplicaSpec<?, ?>>map(replica -> replica.spec().withDefaults(targetNaming, truncateTimes))
                             .toList(),
                     createMissingTables,
                     alterCreatedTables,

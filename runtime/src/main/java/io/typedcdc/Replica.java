@@ -30,6 +30,11 @@ public final class Replica<E, K> {
         return new Replica<>(ReplicaSpec.of(required(table, "table")));
     }
 
+    /** The source table. */
+    public CdcTable<E, K> table() {
+        return spec.source();
+    }
+
     public Replica<E, K> into(String table) {
         return new Replica<>(spec.into(spec.schema(), required(table, "table")));
     }

@@ -101,7 +101,11 @@ record SyncFactory(
                 .filter(definition -> definition.name().equals(name))
                 .forEach(definition -> definition.configuration().accept(builder));
         more.accept(builder);
+        Optional<ReplicaSettings> replicas =
+                Optional.ofNullable(properties.syncs().get(name)).map(it -> new ReplicaSettings(name, it));
+        replicas.ifPresent(builder::eachReplica);
         CdcSync sync = finisher.build(builder);
+        replicas.ifPresent(ReplicaSettings::requireAllUsed);
         if (properties.install()) {
             CdcSetup.install(source, sync.tables().toArray(new CdcTable<?, ?>[0]));
         }

@@ -1,8 +1,10 @@
 package io.typedcdc.spring;
 
+import io.typedcdc.CdcNaming;
 import io.typedcdc.CdcSync;
 import io.typedcdc.StartPoint;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,11 @@ public record TypedCdcProperties(
      * @param createMissingTables Whether to create target tables that do not exist.
      * @param alterCreatedTables Whether to widen and add columns in the target tables that the sync has created.
      * @param truncateTimes Whether to accept the precision of the target's time columns, and UTC for an offset.
+     * @param targetNaming How the names of schemas, tables and columns are converted for the target.
+     * @param mode The mode of the replicas for which replicas.*.mode names none.
+     * @param metadataColumns Whether each replica gets the LSN, commit time and time of syncing of each row's last change.
+     * @param hashSecret The secret for the columns that are hashed, of at least 16 bytes.
+     * @param replicas Settings by the name of a replicated source table.
      * @param setAsideRejected Whether to put a change that a replica or a handler does not take into typed_cdc_rejected, and go on.
      * @param rejectedLimit How many changes may be set aside before the sync stops.
      * @param startFrom Where the first run begins.
@@ -67,6 +74,11 @@ public record TypedCdcProperties(
             @DefaultValue("false") boolean createMissingTables,
             @DefaultValue("false") boolean alterCreatedTables,
             @DefaultValue("false") boolean truncateTimes,
+            @Nullable CdcNaming targetNaming,
+            @DefaultValue("mirror") Mode mode,
+            @DefaultValue("false") boolean metadataColumns,
+            @Nullable Secret hashSecret,
+            @DefaultValue Map<String, Table> replicas,
             @DefaultValue("false") boolean setAsideRejected,
             @Nullable Integer rejectedLimit,
             @DefaultValue("load") Start startFrom,
@@ -89,6 +101,7 @@ public record TypedCdcProperties(
             if (truncateTimes) {
                 builder.truncateTimes();
             }
+            Optional.ofNullable(targetNaming).ifPresent(builder::targetNaming);
             if (setAsideRejected) {
                 Optional.ofNullable(rejectedLimit)
                         .ifPresentOrElse(builder::setAsideRejected, builder::setAsideRejected);
@@ -101,6 +114,40 @@ public record TypedCdcProperties(
             Optional.ofNullable(takeoverAfter).ifPresent(builder::takeoverAfter);
             Optional.ofNullable(sourceRetention).ifPresent(builder::sourceRetention);
         }
+    }
+
+    /**
+     * The replicas of one source table.
+     *
+     * @param mode What the target table keeps.
+     * @param into Name of the target table.
+     * @param leaveOut Columns that are not written.
+     * @param hash Columns whose keyed hash is written in place of their values.
+     */
+    public record Table(
+            @Nullable Mode mode,
+            @Nullable String into,
+            @DefaultValue List<String> leaveOut,
+            @DefaultValue List<String> hash) {}
+
+    /** A text that is not printed. */
+    public record Secret(String value) {
+        @Override
+        public String toString() {
+            return "(hidden)";
+        }
+    }
+
+    /** What a replica keeps. */
+    public enum Mode {
+        /** The rows that the source has now, unless the code names a mode. */
+        MIRROR,
+        /** Deleted rows too. */
+        SOFT_DELETE,
+        /** Every version of a row. */
+        KEEP_HISTORY,
+        /** Every change. */
+        CHANGE_LOG
     }
 
     /** Where a sync's first run begins. */

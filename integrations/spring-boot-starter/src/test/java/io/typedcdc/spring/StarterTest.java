@@ -137,6 +137,46 @@ class StarterTest {
         assertThat(sync.get().status().phase()).isEqualTo(SyncStatus.Phase.CLOSED);
     }
 
+    @Test
+    void propertiesGiveAReplicaItsModeNamesAndMasks() {
+        application
+                .withPropertyValues(
+                        "typed-cdc.syncs.default.create-missing-tables=true",
+                        "typed-cdc.syncs.default.target-naming=upper-snake-case",
+                        "typed-cdc.syncs.default.mode=soft-delete",
+                        "typed-cdc.syncs.default.metadata-columns=true",
+                        "typed-cdc.syncs.default.hash-secret=0123456789abcdef",
+                        "typed-cdc.syncs.default.replicas[dbo.Items].mode=keep-history",
+                        "typed-cdc.syncs.default.replicas[dbo.Items].into=DIM",
+                        "typed-cdc.syncs.default.replicas[dbo.Items].hash=v")
+                .run(context -> {
+                    await(context, status -> status.rowsLoaded() == 1);
+                    source.execute("UPDATE items SET v = 2");
+                    await(context, status -> status.changesApplied() == 1);
+
+                    assertThat(context.getBean(JdbcTemplate.class)
+                                    .queryForList(
+                                            "SELECT V FROM DIM WHERE \"cdc_synced_at\" IS NOT NULL ORDER BY \"cdc_valid_from\"",
+                                            String.class))
+                            .hasSize(2)
+                            .allMatch(hash -> hash.matches("[0-9a-f]{64}"));
+                    assertThat(context.getBean(TypedCdcProperties.class).toString())
+                            .doesNotContain("0123456789abcdef");
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "replicas.itms.leave-out=v, does not replicate",
+        "replicas.items.leave-out=w, none of the entity's columns",
+        "replicas.items.hash=v, hash-secret"
+    })
+    void aSettingThatCouldLeaveAColumnUnmaskedStopsTheStart(String setting, String message) {
+        application
+                .withPropertyValues("typed-cdc.syncs.default." + setting)
+                .run(context -> assertThat(context).getFailure().rootCause().hasMessageContaining(message));
+    }
+
     /** 13 makes the handler throw. -1 fails only when JPA flushes, as the transaction commits. */
     @ParameterizedTest
     @CsvSource({"13, HANDLER_FAILED", "-1, DATABASE"})
