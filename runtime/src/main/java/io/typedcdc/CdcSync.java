@@ -388,8 +388,8 @@ public final class CdcSync implements AutoCloseable {
                         storage != null,
                         "has no target. Call target(dataSource), or checkpointIn(storage) to do without one");
                 require(
-                        !createMissingTables && !truncateTimes && targetNaming == null,
-                        "has no target, so createMissingTables, truncateTimes and targetNaming mean nothing. Leave them out");
+                        !createMissingTables && !alterCreatedTables && !truncateTimes && targetNaming == null,
+                        "has no target, so createMissingTables, alterCreatedTables, truncateTimes and targetNaming mean nothing. Leave them out");
             }
             require(
                     !replicas.isEmpty() || !subscriptions.isEmpty() || transactions != null,

@@ -10,6 +10,7 @@ import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.CdcWrappers;
+import io.typedcdc.Replica;
 import io.typedcdc.contract.apply.TargetKind;
 import io.typedcdc.contract.engine.Capability;
 import java.util.ArrayList;
@@ -112,6 +113,40 @@ class WideningTest extends OperationsCase {
         run(copy(MEMOS).alterCreatedTables());
 
         assertCopied("memo");
+    }
+
+    @Test
+    void aModesColumnsAreAddedUnlessTheKeyWouldChange() {
+        settle(copy(MEMOS));
+        assertThat(refusal(
+                        Code.TARGET_UNSUITABLE,
+                        copy().replicate(Replica.of(MEMOS).keepHistory()).alterCreatedTables()))
+                .contains("Replica.into");
+        assertCopied("memo");
+
+        CdcSync.Builder soft = copy().replicate(Replica.of(MEMOS).softDelete().metadataColumns())
+                .alterCreatedTables();
+        settle(soft);
+        commit("DELETE FROM memo");
+        run(soft);
+
+        assertThat(target.query(
+                        "SELECT * FROM \"memo\" WHERE \"cdc_deleted_at\" IS NOT NULL AND \"cdc_lsn\" IS NOT NULL"))
+                .hasSize(1);
+    }
+
+    @Test
+    void aHistoryKeepsItsVersionsWhenItIsWidened() {
+        assumeColumnsCanBeWidened();
+        CdcSync.Builder history =
+                copy().replicate(Replica.of(MEMOS).keepHistory()).alterCreatedTables();
+        settle(history);
+        widen("body nvarchar(20)");
+        commit("UPDATE memo SET body = N'longer than four'");
+        run(history);
+
+        assertThat(target.column("SELECT \"body\" FROM \"memo\" ORDER BY \"cdc_valid_from\""))
+                .containsExactly("a", "longer than four");
     }
 
     @ParameterizedTest

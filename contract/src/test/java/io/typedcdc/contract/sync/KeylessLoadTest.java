@@ -8,6 +8,7 @@ import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.Change;
+import io.typedcdc.Replica;
 import java.sql.PreparedStatement;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,6 +104,24 @@ class KeylessLoadTest extends SyncCase {
         run(appending());
 
         assertThat(seen).hasSize(52).endsWith("Loaded", "Insert again", "Delete again");
+    }
+
+    @Test
+    void aChangeLogIsLoadedAndReloadedWithEveryRow() {
+        CdcSync.Builder log = sync().windowSize(7).replicate(Replica.of(PINGS).changeLog());
+        run(log);
+        source.execute("INSERT INTO pings VALUES (1)");
+        source.awaitCapture();
+        try (CdcSync sync = log.build()) {
+            sync.reload(PINGS);
+            sync.runOnce();
+        }
+
+        assertThat(target.column(
+                        "SELECT COUNT(*) FROM pings WHERE cdc_operation = 'load' GROUP BY cdc_load ORDER BY cdc_load"))
+                .containsExactly(50L, 51L);
+        assertThat(target.column("SELECT gate FROM pings WHERE cdc_operation = 'insert'"))
+                .containsExactly(1L);
     }
 
     @Test

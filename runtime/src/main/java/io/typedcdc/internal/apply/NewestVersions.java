@@ -16,7 +16,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the newest version of many keys of a history, with two seeks for each however many versions it has. */
+/** Reads a replica's row for each of many keys. In a history that is the newest version, with two seeks however many there are. */
 final class NewestVersions {
     private static final CatalogColumn NUMBER = CatalogColumn.plain("cdc_number", SqlType.parse("int"), false);
     private static final int MOST_IN_A_STATEMENT = 512;
@@ -29,7 +29,15 @@ final class NewestVersions {
     private final TableLayout rows;
     private final List<CatalogColumn> asked;
 
+    private final Clause andCondition;
+
     NewestVersions(TargetTable table) {
+        this(table, Clause.of(""));
+    }
+
+    /** @param andCondition on the row called {@code t} */
+    NewestVersions(TargetTable table, Clause andCondition) {
+        this.andCondition = andCondition;
         this.table = table;
         this.dialect = table.target().dialect();
         this.rows = table.rowLayout();
@@ -81,16 +89,19 @@ final class NewestVersions {
     private void select(Clause keys, int atOnce, ObjIntConsumer<@Nullable Object[]> found) {
         Dialect.Selection selection = dialect.select(rows.columns());
         String name = dialect.quote(table.name());
-        String from = table.quoted(OwnColumn.VALID_FROM);
         Clause query = Clause.of("SELECT " + selection.sql() + ", w." + dialect.quote(NUMBER.name()) + " FROM ")
                 .then(keys)
-                .then(" JOIN " + name + " t ON " + dialect.sameKey(rows, "t", "w") + " AND t." + from
-                        + " = (SELECT MAX(x." + from + ") FROM " + name + " x WHERE " + dialect.sameKey(rows, "x", "w")
-                        + ")");
+                .then(" JOIN " + name + " t ON " + dialect.sameKey(rows, "t", "w"));
+        if (table.mode().keepsChanges()) {
+            String from = table.quoted(OwnColumn.VALID_FROM);
+            query = query.then(" AND t." + from + " = (SELECT MAX(x." + from + ") FROM " + name + " x WHERE "
+                    + dialect.sameKey(rows, "x", "w") + ")");
+        }
+        Clause whole = query.then(andCondition);
         Consumer<@Nullable Object[]> respell = ColumnFit.respelling(dialect, rows);
-        try (Results results = table.target().db().stream("read " + table.name(), query.sql(), statement -> {
+        try (Results results = table.target().db().stream("read " + table.name(), whole.sql(), statement -> {
             statement.setFetchSize(atOnce);
-            query.bind(statement);
+            whole.bind(statement);
         })) {
             results.eachRow(row -> {
                 @Nullable Object[] version = selection.reader().read(row);

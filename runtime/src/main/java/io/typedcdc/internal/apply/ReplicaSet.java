@@ -319,7 +319,7 @@ public final class ReplicaSet {
             throw lost.isTransient() ? lost : culpritAmong(steps, lost).orElse(lost);
         } finally {
             // A failure leaves the later replicas' part of its step behind.
-            ordered().forEach(ReplicaWriter::take);
+            ordered().forEach(ReplicaWriter::discard);
         }
     }
 

@@ -4,11 +4,16 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
+import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.source.AssumedKey;
 import io.typedcdc.internal.source.Bookmark;
+import io.typedcdc.internal.source.SourceTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +39,7 @@ public final class ReplicaWriter {
     /** Copies for the work table, during a reload in which changes go on to the table: one that is begun again must not lose them. */
     private @Nullable WriteBuffer copies;
 
+    private @Nullable KeyWatch keys;
     private Mode mode = Mode.NET;
     private boolean upsertsAlwaysWait;
     private boolean deletesWait;
@@ -150,7 +156,37 @@ public final class ReplicaWriter {
         }
     }
 
+    /** For a source table that may not enforce its key. */
+    public void watchKeys(SourceTable<?, ?> source, Supplier<Db> sourceDb) {
+        keys = AssumedKey.isOf(source) ? new KeyWatch(table, source, sourceDb) : null;
+    }
+
+    /** Null unless its key is only assumed. */
+    public @Nullable KeyWatch keys() {
+        return keys;
+    }
+
+    private void drain(WriteBuffer.Sink sink) {
+        if (keys != null) {
+            keys.check(
+                    mode == Mode.DEFERRED || copies != null
+                            ? null
+                            : deletesWait ? " AND NOT " + work.hasRowFor("t", Action.DELETE) : "",
+                    this::add);
+        }
+        buffer.drain(sink);
+    }
+
+    /** Forgets the writes that it has collected. */
+    void discard() {
+        Optional.ofNullable(keys).ifPresent(KeyWatch::forget);
+        take();
+    }
+
     void add(Write write) {
+        if (keys != null) {
+            keys.add(write);
+        }
         buffer.add(write);
         if (copies != null) {
             copies.add(write);
@@ -164,7 +200,7 @@ public final class ReplicaWriter {
     /** Takes the writes that it has collected, for the caller to carry out. */
     List<JointWrites.Netted> take() {
         List<JointWrites.Netted> taken = new ArrayList<>();
-        buffer.drain((deletes, upserts) -> taken.add(new JointWrites.Netted(table, deletes, upserts)));
+        drain((deletes, upserts) -> taken.add(new JointWrites.Netted(table, deletes, upserts)));
         return taken;
     }
 
@@ -173,7 +209,7 @@ public final class ReplicaWriter {
     }
 
     void flush() {
-        buffer.drain(
+        drain(
                 switch (mode) {
                     case NET -> table::write;
                     case DEFERRED -> work::put;
@@ -186,12 +222,12 @@ public final class ReplicaWriter {
 
     /** As {@link #flush}, but does not search for the rows that are blocked: set-based statements sort them out sooner. */
     void flushMerged() {
-        buffer.drain((deletes, upserts) -> holdAndUpsert(deletes, upserts, this::allIfAnyIsBlocked));
+        drain((deletes, upserts) -> holdAndUpsert(deletes, upserts, this::allIfAnyIsBlocked));
     }
 
     /** As {@link #flush}, but with no savepoint, so a row that is blocked fails the caller's work. */
     void flushOrFail() {
-        buffer.drain((deletes, upserts) -> holdAndUpsert(deletes, upserts, rows -> {
+        drain((deletes, upserts) -> holdAndUpsert(deletes, upserts, rows -> {
             table.writes().upsert(rows);
             return List.of();
         }));

@@ -82,10 +82,16 @@ public final class TargetComparison {
     /** The statements that add and widen a table's columns, and lose nothing. */
     public static List<String> alterations(Target target, RowShape<?, ?> shape, CatalogTable catalog) {
         TargetComparison comparison = new TargetComparison(target, shape, Optional.of(catalog));
+        // A table that the sync will refuse all the same stays as it is.
         return comparison.findings().stream()
-                .filter(it -> it.kind() == Kind.TARGET_COLUMN_MISSING || it.kind() == Kind.TARGET_COLUMN_TOO_NARROW)
-                .flatMap(it -> comparison.statement(it).stream())
-                .toList();
+                        .anyMatch(it -> it.kind() != Kind.TARGET_COLUMN_TOO_NARROW
+                                && comparison.statement(it).isEmpty())
+                ? List.of()
+                : comparison.findings().stream()
+                        .filter(it ->
+                                it.kind() == Kind.TARGET_COLUMN_MISSING || it.kind() == Kind.TARGET_COLUMN_TOO_NARROW)
+                        .flatMap(it -> comparison.statement(it).stream())
+                        .toList();
     }
 
     public List<DriftFinding> findings() {

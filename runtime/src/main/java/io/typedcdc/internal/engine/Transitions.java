@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcGapException;
+import io.typedcdc.internal.source.AssumedKey;
 import io.typedcdc.internal.source.Bookmark;
 import java.util.Optional;
 
@@ -68,7 +69,11 @@ final class Transitions {
         boolean lost = otherSource.isPresent() || missing.isPresent();
         boolean skips = destination instanceof TableCopy copy && !copy.needsEveryChange();
         if (requested && (destination instanceof TableCopy || lost)) {
-            return load(destination, true, skips || lost ? head : position);
+            // The unread changes of a key that is only assumed may be those of the duplicate that has stopped the sync.
+            return load(
+                    destination,
+                    true,
+                    skips || lost || AssumedKey.isOf(destination.source().source()) ? head : position);
         }
         // No reload that the user has not asked for may put another table's rows in the place of these.
         if (otherSource.isPresent()) {

@@ -88,7 +88,7 @@ public final class DatabaseSink implements Sink {
             return new DatabaseDestinations(
                     config,
                     tables,
-                    replicas.open(tables, source.get(), first),
+                    replicas.open(tables, source, first),
                     watch,
                     at.target(),
                     at.loan(),

@@ -1,6 +1,7 @@
 package io.typedcdc.internal.sink;
 
 import io.typedcdc.internal.apply.Edit;
+import io.typedcdc.internal.apply.KeyWatch;
 import io.typedcdc.internal.apply.ReplicaSet;
 import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.ReplicaWriter;
@@ -72,7 +73,7 @@ final class ReplicaDestination implements TableCopy {
 
     @Override
     public boolean needsTimes() {
-        return replica.spec().needsTimes();
+        return replica.spec().needsTimes() || writer.keys() != null;
     }
 
     @Override
@@ -114,6 +115,10 @@ final class ReplicaDestination implements TableCopy {
     @Override
     public void accept(RawChange<?, ?> change, boolean reprocessing) {
         written = true;
+        KeyWatch keys = writer.keys();
+        if (keys != null) {
+            keys.see(change, reprocessing);
+        }
         sieve.pass(change, sieve.editOf(change), writes);
     }
 

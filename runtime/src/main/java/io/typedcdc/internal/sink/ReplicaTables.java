@@ -29,6 +29,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Finds a sync's target tables, takes them as its own, and creates those that are missing. */
@@ -50,7 +51,7 @@ final class ReplicaTables {
         this.owners = owners;
     }
 
-    List<Opened> open(Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables, Db source, boolean checkRights) {
+    List<Opened> open(Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables, Supplier<Db> source, boolean checkRights) {
         if (config.replicas().isEmpty()) {
             return List.of();
         }
@@ -59,7 +60,7 @@ final class ReplicaTables {
                         spec, requireNonNull(tables.get(spec.source())).source().columns()))
                 .toList();
         Map<TableName, CatalogTable> existing = watch.describe(shapes);
-        refuseOwnSource(tables.values(), source, existing.values());
+        refuseOwnSource(tables.values(), source.get(), existing.values());
         List<TableName> missing = shapes.stream()
                 .map(shape -> shape.targetName(target.defaultSchema()))
                 .filter(name -> config.createMissingTables() && !existing.containsKey(name))
@@ -109,6 +110,7 @@ final class ReplicaTables {
                     new ReplicaWriter(table, config.name()),
                     states.containsKey(table.name())));
         }
+        opened.forEach(it -> it.writer().watchKeys(it.source().source(), source));
         List<ReplicaWriter> writers = opened.stream().map(Opened::writer).toList();
         if (checkRights) {
             TargetRights.require(

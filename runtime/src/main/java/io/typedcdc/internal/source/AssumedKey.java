@@ -1,13 +1,20 @@
 package io.typedcdc.internal.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.Sql;
+import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.jdbc.SelectList;
 import io.typedcdc.internal.value.RowKey;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class AssumedKey {
     /** The change stays in the log, whatever becomes of the row. */
     private static final String RELOAD = "call reload() with this table, and ";
+
+    private static final int MOST_VALUES = 500;
 
     private AssumedKey() {}
 
@@ -48,17 +57,49 @@ public final class AssumedKey {
         }
     }
 
-    /** Refuses a change of a row that has a NULL in its key. */
+    /** Refuses a change that leaves a row with a NULL in its key. One that takes the NULL away is a correction. */
     public static void requireNotNull(RawChange<?, ?> change) {
         SourceTable<?, ?> table = change.table().source();
-        if (table.spec().key().stream().anyMatch(i -> change.keyRow()[i] == null)) {
+        if (change.after() != null && hasNull(table, change.after())) {
             throw broken(change.describe(), true, table, RELOAD);
         }
     }
 
-    /** For a change that gives a row the key of another. */
-    public static CdcException duplicate(RawChange<?, ?> change) {
-        return broken(change.describe(), false, change.table().source(), RELOAD);
+    public static boolean hasNull(SourceTable<?, ?> table, @Nullable Object[] row) {
+        return table.spec().key().stream().anyMatch(i -> row[i] == null);
+    }
+
+    /** For a change that gives a row the key of another. {@code row} names its table, key and position. */
+    public static CdcException duplicate(String row, SourceTable<?, ?> table) {
+        return broken(row, false, table, RELOAD);
+    }
+
+    /** Reads the rows that the table now has with the keys of these. */
+    public static void readAgain(
+            Db db, SourceTable<?, ?> table, List<@Nullable Object[]> rows, Consumer<@Nullable Object[]> found) {
+        SelectList values = new SelectList("t", table.columns());
+        int atOnce = Math.max(1, MOST_VALUES / table.keyColumns().size());
+        for (int first = 0; first < rows.size(); first += atOnce) {
+            List<Parameter> parameters = new ArrayList<>();
+            StringJoiner keys = new StringJoiner(") OR (", "(", ")");
+            for (@Nullable Object[] row : rows.subList(first, Math.min(rows.size(), first + atOnce))) {
+                StringJoiner key = new StringJoiner(" AND ");
+                for (int i : table.spec().key()) {
+                    CatalogColumn column = table.columns().get(i);
+                    key.add("t." + Sql.identifier(column.name()) + " = "
+                            + Parameter.add(parameters, column, requireNonNull(row[i])));
+                }
+                keys.add(key.toString());
+            }
+            String sql =
+                    "SELECT " + values.sql() + " FROM " + table.spec().table().quoted() + " t WHERE " + keys + ";";
+            try (Results results = db.stream("read " + table.spec().table(), sql, Parameter.binder(parameters))) {
+                results.eachRow(row -> {
+                    found.accept(values.read(row, 1));
+                    return true;
+                });
+            }
+        }
     }
 
     private static CdcException broken(String row, boolean isNull, SourceTable<?, ?> table, String further) {

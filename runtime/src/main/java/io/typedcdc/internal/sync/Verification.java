@@ -11,7 +11,7 @@ import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.sink.DatabaseSink;
 import io.typedcdc.internal.sink.Home;
 import io.typedcdc.internal.source.SourceTable;
-import io.typedcdc.internal.source.TableScan;
+import io.typedcdc.internal.source.TablePass;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,8 +65,7 @@ public final class Verification {
 
     private static void scan(
             Db source, SourceTable<?, ?> table, TargetTable copy, int chunkRows, Consumer<@Nullable Object[]> rows) {
-        TableScan.of(source, table, chunkRows)
-                .forEachRemaining(chunk ->
-                        chunk.rows().forEach(row -> copy.planner().expected(row).ifPresent(rows)));
+        TablePass.eachRow(
+                source, table, chunkRows, row -> copy.planner().expected(row).ifPresent(rows));
     }
 }
