@@ -16,6 +16,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <example>Main</example>
   </properties>
 
   <dependencyManagement>
@@ -97,7 +98,7 @@
                   <goal>java</goal>
                 </goals>
                 <configuration>
-                  <mainClass>io.typedcdc.sample.Main</mainClass>
+                  <mainClass>io.typedcdc.sample.${example}</mainClass>
                   <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 </configuration>
               </execution>

@@ -12,6 +12,7 @@ import io.typedcdc.Replica;
 import io.typedcdc.SyncStatus;
 import io.typedcdc.contract.apply.TargetDatabase;
 import io.typedcdc.contract.apply.TargetKind;
+import io.typedcdc.contract.engine.Capability;
 import io.typedcdc.contract.engine.TestDatabase;
 import io.typedcdc.internal.Waiting;
 import java.lang.management.ManagementFactory;
@@ -25,10 +26,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -149,6 +152,32 @@ class ManySyncsTest extends SyncCase {
                     "every connection to be back",
                     () -> pool.getHikariPoolMXBean().getActiveConnections() == 0);
         }
+    }
+
+    @Test
+    void loadsOfWideRowsStayWithinTheGroupsMemory() {
+        Assumptions.assumeTrue(LONG, "It takes a minute");
+        // The embedded engine would hand every sync the same strings.
+        source.assume(Capability.REAL_DRIVER);
+        source.execute(inserts("notes", 1, 4000, id -> id + ", 0, REPLICATE(N'Ж', 2000)"));
+        install();
+        AtomicLong most = new AtomicLong();
+        try (TargetDatabase warehouse = new TargetDatabase(TargetKind.POSTGRES);
+                HikariDataSource from = poolOfTen(source.dataSource());
+                HikariDataSource to = poolOfTen(warehouse.dataSource());
+                group) {
+            long before = heapInUse();
+            awaitAll(
+                    IntStream.range(0, 32)
+                            .mapToObj(i -> started(member("wide " + i, from, to)
+                                    .createMissingTables()
+                                    .replicate(Replica.of(NoteCdc.TABLE).scope("tenant", i))
+                                    .beforeCheckpoint(() -> most.accumulateAndGet(heapInUse() - before, Math::max))))
+                            .toList(),
+                    status -> status.rowsLoaded() == 4000);
+        }
+        report("32 of them, loading 16 MB each, took %d MB of heap at most", most.get() >> 20);
+        assertThat(most.get() >> 20).isLessThan(AT_ONCE * 32);
     }
 
     private static void changeAll(Tenants tenants, List<CdcSync> syncs, int round) {
