@@ -5,7 +5,9 @@ import static io.typedcdc.internal.Arguments.required;
 import io.typedcdc.internal.Names;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.sink.Checkpoints;
+import io.typedcdc.internal.sink.StorageSink;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 
 /** A reader of changes whose progress {@link CdcPurge} must respect. */
@@ -14,6 +16,21 @@ public interface CdcConsumer {
     static CdcConsumer sync(String name, DataSource target) {
         Names.requireValid(name);
         required(target, "target");
+        return of(name, () -> {
+            try (Db db = Db.open(target, "target")) {
+                return Checkpoints.read(db, name).passed();
+            }
+        });
+    }
+
+    /** As {@link #sync(String, DataSource)}, for a sync that has no target. */
+    static CdcConsumer sync(String name, CheckpointStorage storage) {
+        Names.requireValid(name);
+        required(storage, "storage");
+        return of(name, () -> StorageSink.read(storage, name).passed());
+    }
+
+    private static CdcConsumer of(String name, Supplier<Optional<Lsn>> passed) {
         return new CdcConsumer() {
             @Override
             public String name() {
@@ -22,9 +39,7 @@ public interface CdcConsumer {
 
             @Override
             public Optional<Lsn> passed() {
-                try (Db db = Db.open(target, "target")) {
-                    return Checkpoints.read(db, name).passed();
-                }
+                return passed.get();
             }
         };
     }

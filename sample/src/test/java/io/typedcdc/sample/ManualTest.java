@@ -29,6 +29,7 @@ class ManualTest {
                     "io.typedcdc",
                     "io.typedcdc.spring",
                     "io.typedcdc.testkit",
+                    "java.io",
                     "java.math",
                     "java.sql",
                     "java.time",

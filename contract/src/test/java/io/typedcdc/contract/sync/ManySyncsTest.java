@@ -142,8 +142,9 @@ class ManySyncsTest extends SyncCase {
                                 "SELECT \"id\", \"v\" FROM \"items\" WHERE \"tenant\" = " + i + " ORDER BY 1"))
                         .isEqualTo(tenants.databases.get(i).query("SELECT id, v FROM items ORDER BY id"));
             }
-            // A busy machine can make a poll look stuck, which adds a thread.
-            assertThat(mostThreads.get()).isLessThanOrEqualTo(2 * AT_ONCE);
+            // A busy machine can make polls look stuck, which adds up to a thread for each place, and the silent source
+            // has one.
+            assertThat(mostThreads.get()).isLessThanOrEqualTo(2 * AT_ONCE + 1);
             began = System.nanoTime();
             group.close();
             report("%d threads at most; closed in %d ms", mostThreads.get(), (System.nanoTime() - began) / 1_000_000);

@@ -3,8 +3,10 @@ package io.typedcdc.contract.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.typedcdc.CdcConsumer;
 import io.typedcdc.CdcFlush;
 import io.typedcdc.CdcGapException;
+import io.typedcdc.CdcPurge;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CheckpointStorage;
 import io.typedcdc.StartPoint;
@@ -224,7 +226,41 @@ class NoTargetTest extends SyncCase {
     }
 
     @Test
+    void aWriteThatWasBrokenOffLeavesTheCheckpointBeforeIt() throws IOException {
+        install();
+        run(filed());
+        Files.writeString(directory.resolve("state/test.checkpoint.new"), "x".repeat(10_000));
+        insertItems(1, 1);
+
+        run(filed());
+        run(filed());
+
+        assertThat(seen).containsExactly("I items 1=10");
+    }
+
+    @Test
+    void aPurgeKeepsWhatTheSyncHasYetToRead() {
+        install();
+        insertItems(1, 1);
+        source.mark();
+        run(filed());
+        insertItems(2, 2);
+        source.mark();
+
+        assertThat(CdcPurge.run(
+                        source.dataSource(),
+                        List.of(CdcConsumer.sync("test", CheckpointStorage.inFile(file()))),
+                        ItemCdc.TABLE))
+                .isPresent();
+        run(filed());
+
+        assertThat(seen).containsExactly("L items 1=10", "I items 2=20");
+    }
+
+    @Test
     void whatNeedsATargetIsRefused() {
+        assertThatThrownBy(() -> filed().setAsideRejected().build())
+                .hasMessageContainingAll("no target", "setAsideRejected");
         assertThatThrownBy(() -> filed().replicate(ItemCdc.TABLE).build())
                 .hasMessageContaining("no target for its replicas");
         assertThatThrownBy(() -> filed().onChange(ItemCdc.TABLE, (change, connection) -> {})

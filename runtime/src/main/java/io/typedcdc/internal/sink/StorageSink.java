@@ -34,6 +34,10 @@ public final class StorageSink implements Sink {
         this.stored = new Stored(storage, config.name());
     }
 
+    public static Checkpoint read(CheckpointStorage storage, String sync) {
+        return new Stored(storage, sync).read();
+    }
+
     /** As {@link Checkpoints#forget}. */
     public static void forget(CheckpointStorage storage, String sync, List<String> labels) {
         new Stored(storage, sync).change(at -> {

@@ -26,6 +26,9 @@ public final class Workers {
     /** A longer turn ends if others wait. */
     private static final long SLICE = TimeUnit.SECONDS.toNanos(1);
 
+    /** Only as many turns as there are places may give theirs up sooner than this. */
+    private static final long SILENT = 10 * SLICE;
+
     private static final long TICK = TimeUnit.MILLISECONDS.toNanos(50);
     private static final Duration THREAD_LIFE = Duration.ofSeconds(5);
 
@@ -72,10 +75,13 @@ public final class Workers {
     /** Begins the turns that are due and have a place, and tells long ones whether others wait. */
     private void dispatch() {
         long now = System.nanoTime();
-        while (count(job -> job.hasPlace(now)) < places) {
+        // Where a pool or a server is only busy, each further thread would make the others look stuck too.
+        long free = places
+                - (limited ? Math.max(0, count(job -> !job.hasPlace(now) && now - job.began < SILENT) - places) : 0);
+        while (count(job -> job.hasPlace(now)) < free) {
             boolean slowMay = isDue(slow, now)
                     && count(job -> job.wasLong && now - job.began < stuck) < places / 2
-                    && count(job -> job.hasPlace(now) && (job.wasLong || now - job.began > SLICE)) < places - 1;
+                    && count(job -> job.hasPlace(now) && (job.wasLong || now - job.began > SLICE)) < free - 1;
             if (!slowMay && !isDue(quick, now)) {
                 break;
             }
