@@ -97,6 +97,9 @@ class ManySyncsTest extends SyncCase {
                     () -> pool.getHikariPoolMXBean().getActiveConnections()
                                     + tenants.pool.getHikariPoolMXBean().getActiveConnections()
                             == 0);
+            // A cold server can take so long to describe its tables that it looks silent. Those threads must have
+            // ended.
+            mostThreads.set(0);
             if (LONG) {
                 long cpu = cpuOfWorkers();
                 Waiting.sleep(Duration.ofSeconds(10));

@@ -126,7 +126,8 @@ public final class Workers {
                 Job job = handedOut.poll(THREAD_LIFE.toMillis(), TimeUnit.MILLISECONDS);
                 if (job != null) {
                     job.run();
-                } else if (mayEnd()) {
+                }
+                if (mayEnd(job == null ? 0 : places)) {
                     return;
                 }
             } catch (InterruptedException e) {
@@ -135,8 +136,8 @@ public final class Workers {
         }
     }
 
-    private synchronized boolean mayEnd() {
-        boolean spare = threads > running.size();
+    private synchronized boolean mayEnd(int kept) {
+        boolean spare = threads > Math.max(kept, running.size());
         threads -= spare ? 1 : 0;
         return spare;
     }
