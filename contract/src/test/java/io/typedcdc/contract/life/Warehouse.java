@@ -150,6 +150,9 @@ final class Warehouse {
                 load = entry.get(0);
                 rows.clear();
             }
+            if (entry.get(1).equals("reset")) {
+                continue;
+            }
             char operation = Character.toUpperCase(((String) entry.get(1)).charAt(0));
             rows.compute(number(entry.get(2)), (id, old) -> operation == 'D' ? null : number(entry.get(3)));
             changes.add(SourceWorld.describe(table, operation, number(entry.get(2)), number(entry.get(3))));

@@ -96,6 +96,24 @@ class ChangeLogTest extends ModeCase {
     }
 
     @Test
+    void aReloadThatBeginsWithNoRowStillTakesTheNextNumber() {
+        installParts();
+        try (CdcSync sync = syncOf(LOG)) {
+            loadAndSettle(sync);
+            commit("DELETE FROM part");
+            source.purgeThrough("dbo_part");
+            sync.reload(PartCdc.TABLE);
+            loadAndSettle(sync);
+            assertThat(sync.verify()).isEmpty();
+            commit("INSERT INTO part (id) VALUES (3)");
+            catchUp(sync);
+
+            assertThat(lines(ENTRIES))
+                    .containsExactly("1 load 1 10", "1 load 2 20", "2 reset null null", "2 insert 3 null");
+        }
+    }
+
+    @Test
     void aFilterDecidesWhatAChangeIsAndHidesTheOtherRows() {
         installParts();
         try (CdcSync sync = syncOf(LOG.where(part -> part.qty() < 15))) {

@@ -13,6 +13,7 @@ import io.typedcdc.CdcTable;
 import io.typedcdc.DriftCheck;
 import io.typedcdc.Replica;
 import io.typedcdc.contract.apply.TargetKind;
+import io.typedcdc.contract.engine.Capability;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.LocalDateTime;
@@ -153,6 +154,29 @@ class ColumnsTest extends ModeCase {
         try (CdcSync sync =
                 syncOf(Replica.of(CUSTOMERS).mask(ColumnsTest_CustomerCdc.Columns.CARD, card -> card.repeat(9)))) {
             assertStops(sync, Code.VALUE_REJECTED).contains("card");
+        }
+        try (CdcSync sync = syncOf(Replica.of(CUSTOMERS)
+                .mask(ColumnsTest_CustomerCdc.Columns.CARD, card -> "" + Integer.parseInt(card)))) {
+            assertStops(sync, Code.HANDLER_FAILED).contains("masking");
+        }
+    }
+
+    @Test
+    void aColumnThatRulesOutItsHashOrItsAbsenceIsNoBadRow() {
+        installCustomers();
+        Replica<?, ?> hashed = Replica.of(CUSTOMERS)
+                .into("own")
+                .hash(ColumnsTest_CustomerCdc.Columns.MAIL, KEY)
+                .leaveOut(ColumnsTest_CustomerCdc.Columns.CARD)
+                .leaveOut(ColumnsTest_CustomerCdc.Columns.PHONE);
+        execute("CREATE TABLE [own] ([CustomerID] int PRIMARY KEY, [EMail] varchar(20), [Card] int NOT NULL)");
+        try (CdcSync sync = sync().replicate(hashed).setAsideRejected().build()) {
+            assertStops(sync, Code.TARGET_UNSUITABLE).contains("too narrow for the hashes", "card is left out");
+            source.assume(Capability.ALTER_COLUMN_OPTIONS);
+            followRemedy(hashed);
+            followRemedy(hashed);
+            catchUp(sync);
+            assertThat(sync.verify()).isEmpty();
         }
     }
 

@@ -29,7 +29,7 @@ class HistoryTest extends ModeCase {
             @CdcKey int id,
             @CdcColumn(sqlType = "nvarchar(40)") String name,
             Integer qty,
-            Integer unmapped) {}
+            Integer extra) {}
 
     @CdcEntity(table = "essay")
     record Essay(
@@ -176,7 +176,8 @@ class HistoryTest extends ModeCase {
         installParts();
         try (CdcSync sync = syncOf(HISTORY)) {
             loadAndSettle(sync);
-            commit("UPDATE part SET qty = 11, unmapped = 7 WHERE id = 1");
+            source.execute("ALTER TABLE part ADD extra int");
+            commit("UPDATE part SET qty = 11, extra = 7 WHERE id = 1");
             catchUp(sync);
         }
         CdcSetup.install(source.dataSource(), HistoryTest_WiderPartCdc.TABLE);
@@ -187,9 +188,68 @@ class HistoryTest extends ModeCase {
                 .build()) {
             loadAndSettle(sync);
 
-            assertThat(lines("SELECT [id], [qty], [unmapped] FROM [part] ORDER BY [id], [cdc_valid_from]"))
+            assertThat(lines("SELECT [id], [qty], [extra] FROM [part] ORDER BY [id], [cdc_valid_from]"))
                     .containsExactly("1 10 null", "1 11 null", "1 11 7", "2 20 null");
             assertThat(sync.verify()).isEmpty();
+        }
+    }
+
+    @Test
+    void changesFromBeforeAColumnWasCapturedDoNotGetItsLaterValue() {
+        installParts();
+        try (CdcSync sync = syncOf(HISTORY)) {
+            loadAndSettle(sync);
+        }
+        source.execute("ALTER TABLE part ADD extra int");
+        commit("UPDATE part SET qty = 11, extra = 5");
+        source.awaitCapture();
+        CdcSetup.install(source.dataSource(), HistoryTest_WiderPartCdc.TABLE);
+        source.mark();
+        commit("UPDATE part SET extra = 9 WHERE id = 1");
+        try (CdcSync sync = sync().replicate(
+                        Replica.of(HistoryTest_WiderPartCdc.TABLE).keepHistory())
+                .alterCreatedTables()
+                .build()) {
+            loadAndSettle(sync);
+
+            assertThat(lines("SELECT [id], [qty], [extra] FROM [part] ORDER BY [id], [cdc_valid_from]"))
+                    .containsExactly("1 10 null", "1 11 null", "1 11 9", "2 20 null", "2 11 null", "2 11 5");
+        }
+    }
+
+    @Test
+    void periodsThatTheTableWouldRoundAreRefusedUntilItIsAltered() {
+        assumeTarget(TargetKind.POSTGRES);
+        installParts();
+        target.execute(
+                "CREATE TABLE part (id int, name text, qty int, cdc_valid_from timestamp(3), cdc_valid_to timestamp, cdc_lsn bytea, PRIMARY KEY (id, cdc_valid_from))");
+        try (CdcSync sync = syncOf(HISTORY.truncateTimes())) {
+            assertStops(sync, Code.TARGET_UNSUITABLE).contains("cdc_valid_from", "periods");
+            followRemedy(HISTORY);
+            catchUp(sync);
+            assertThat(lines(VERSIONS)).hasSize(2);
+        }
+    }
+
+    @Test
+    void aReloadTakesNoRespelledValueForAChangeAndLetsRowsSwapUniqueOnes() {
+        assumeTarget(TargetKind.POSTGRES);
+        installParts();
+        commit("DELETE FROM part; INSERT INTO part (id, name, qty) SELECT n, '{\"b\":1,\"a\":2}', n FROM " + many());
+        target.execute(
+                "CREATE TABLE part (id int, name jsonb, qty int, cdc_valid_from timestamp, cdc_valid_to timestamp, cdc_lsn bytea, PRIMARY KEY (id, cdc_valid_from));"
+                        + " CREATE UNIQUE INDEX ON part (qty) WHERE cdc_valid_to IS NULL");
+        source.mark();
+        try (CdcSync sync = syncOf(HISTORY)) {
+            loadAndSettle(sync);
+            commit("UPDATE part SET qty = " + (MANY + 1) + " - qty WHERE id IN (1, " + MANY + ")");
+            source.purgeThrough("dbo_part");
+            sync.reload(PartCdc.TABLE);
+            loadAndSettle(sync);
+
+            assertThat(column("SELECT id FROM part")).hasSize(MANY + 2);
+            assertThat(sync.verify()).isEmpty();
+            assertNoPeriodsOverlap("part", "id");
         }
     }
 

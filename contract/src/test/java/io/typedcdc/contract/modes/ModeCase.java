@@ -1,6 +1,7 @@
 package io.typedcdc.contract.modes;
 
 import io.typedcdc.CdcSync;
+import io.typedcdc.DriftCheck;
 import io.typedcdc.Replica;
 import io.typedcdc.contract.apply.TargetCase;
 import java.time.LocalDateTime;
@@ -26,6 +27,15 @@ abstract class ModeCase extends TargetCase {
         return (LocalDateTime)
                 source.scalar(
                         "SELECT sys.fn_cdc_map_lsn_to_time((SELECT TOP (1) [__$start_lsn] FROM cdc.dbo_part_CT ORDER BY 1 DESC))");
+    }
+
+    /** Runs the statement that the drift check's first finding ends with. */
+    void followRemedy(Replica<?, ?> replica) {
+        String remedy = DriftCheck.run(source.dataSource(), target.dataSource(), List.of(replica))
+                .findings()
+                .get(0)
+                .remedy();
+        target.execute(remedy.substring(remedy.indexOf("un: ") + "un: ".length()));
     }
 
     /** Takes names in brackets, which stand for the target's own quotes. */

@@ -6,11 +6,9 @@ import io.typedcdc.CdcEntity;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcKey;
 import io.typedcdc.CdcSync;
-import io.typedcdc.DriftCheck;
 import io.typedcdc.Replica;
 import io.typedcdc.contract.apply.TargetKind;
 import java.time.LocalDateTime;
-import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -201,11 +199,7 @@ class SoftDeleteTest extends ModeCase {
             loadAndSettle(sync);
         }
         commit("DELETE FROM part WHERE id = 1");
-        String remedy = DriftCheck.run(source.dataSource(), target.dataSource(), List.of(SOFT))
-                .findings()
-                .get(0)
-                .remedy();
-        target.execute(remedy.substring("Run: ".length()));
+        followRemedy(SOFT);
         try (CdcSync sync = syncOf(SOFT)) {
             loadAndSettle(sync);
             assertThat(lines(ROWS)).containsExactly("1 10 gone", "2 20 live");

@@ -63,8 +63,8 @@ final class ChangeLog implements ReplicaMode {
                 .then(table.isInScope("x"))
                 .then(" AND x." + table.quoted(OwnColumn.LOAD) + " = (")
                 .then(lastLoad(table))
-                .then(")) t WHERE t.cdc_age = 1 AND t." + table.quoted(OwnColumn.OPERATION) + " <> '"
-                        + Operation.DELETE.text() + "'");
+                .then(")) t WHERE t.cdc_age = 1 AND t." + table.quoted(OwnColumn.OPERATION) + " NOT IN ('"
+                        + Operation.DELETE.text() + "', '" + Operation.RESET.text() + "')");
     }
 
     private static Clause lastLoad(TargetTable table) {
@@ -74,6 +74,8 @@ final class ChangeLog implements ReplicaMode {
     }
 
     private static final class Entries implements WriteBuffer {
+        private static final long NONE = -1;
+
         private final TargetTable table;
         private List<Write> entries = new ArrayList<>();
         private boolean beginsLoad;
@@ -101,13 +103,21 @@ final class ChangeLog implements ReplicaMode {
             entries = new ArrayList<>();
             // Asked each time, as another instance may have loaded the table since.
             Clause query = lastLoad(table);
+            long last;
             try (Results results = table.target().db().stream("read " + table.name(), query.sql(), query)) {
-                Long load = results.single(row -> row.getLong(1)) + (beginsLoad ? 1 : 0);
-                int column = table.shape().indexOf(OwnColumn.LOAD);
-                written.forEach(entry -> entry.row()[column] = load);
+                last = results.single(row -> row.getObject(1) == null ? NONE : row.getLong(1));
             }
+            if (last == NONE) {
+                int operation = table.shape().indexOf(OwnColumn.OPERATION);
+                written.removeIf(entry -> Operation.RESET.text().equals(entry.row()[operation]));
+            }
+            Long load = last == NONE ? 1 : last + (beginsLoad ? 1 : 0);
+            int column = table.shape().indexOf(OwnColumn.LOAD);
+            written.forEach(entry -> entry.row()[column] = load);
             beginsLoad = false;
-            sink.accept(List.of(), written);
+            if (!written.isEmpty()) {
+                sink.accept(List.of(), written);
+            }
         }
     }
 }

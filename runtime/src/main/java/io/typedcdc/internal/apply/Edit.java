@@ -47,6 +47,11 @@ public record Edit(
         return new Edit(null, row.after(), row.position(), readAt, ordinal, false);
     }
 
+    /** Stands for the beginning of a load. */
+    public static Edit noRow(Lsn began, LocalDateTime readAt) {
+        return new Edit(null, null, new Position(began, 0, Lsn.ZERO, RawChange.LOADED), readAt, 0, false);
+    }
+
     /** A delete that a reload has found out about. */
     static Edit missedDelete(Bookmark foundAt) {
         // Cleanup can take a commit's time away.

@@ -1,5 +1,6 @@
 package io.typedcdc.internal.apply;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.ValueText;
 import java.math.BigDecimal;
@@ -21,7 +22,23 @@ public record Mask(String identity, @Nullable SqlType type, Function<Object, @Nu
     private static final String HMAC = "HmacSHA256";
 
     public static Mask of(Function<Object, @Nullable Object> function) {
-        return new Mask("function", null, function);
+        return new Mask("function", null, value -> {
+            try {
+                return function.apply(value);
+            } catch (RuntimeException e) {
+                throw withoutMessages(e);
+            }
+        });
+    }
+
+    /** Any of them may quote the clear value. Our own do not, but their causes may. */
+    private static RuntimeException withoutMessages(RuntimeException failure) {
+        RuntimeException bare = failure instanceof CdcException own
+                ? new CdcException(own.code(), String.valueOf(own.getMessage()))
+                : new IllegalArgumentException(
+                        "The mask threw " + failure.getClass().getName());
+        bare.setStackTrace(failure.getStackTrace());
+        return bare;
     }
 
     /** HMAC-SHA-256 of the value's text in UTF-8, in hex. */
@@ -41,6 +58,6 @@ public record Mask(String identity, @Nullable SqlType type, Function<Object, @Nu
                 return HexFormat.of().formatHex(mac.doFinal(text));
             }
         };
-        return new Mask("hash " + hash.apply(HMAC), SqlType.parse("nvarchar(64)"), hash);
+        return new Mask("hash " + hash.apply(HMAC), SqlType.parse("varchar(64)"), hash);
     }
 }

@@ -16,7 +16,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a replica's row for each of many keys. In a history that is the newest version, with two seeks however many there are. */
+/** Reads a replica's row for each of many keys. In a history that is the newest version. */
 final class NewestVersions {
     private static final CatalogColumn NUMBER = CatalogColumn.plain("cdc_number", SqlType.parse("int"), false);
     private static final int MOST_IN_A_STATEMENT = 512;
@@ -88,15 +88,13 @@ final class NewestVersions {
 
     private void select(Clause keys, int atOnce, ObjIntConsumer<@Nullable Object[]> found) {
         Dialect.Selection selection = dialect.select(rows.columns());
-        String name = dialect.quote(table.name());
+
         Clause query = Clause.of("SELECT " + selection.sql() + ", w." + dialect.quote(NUMBER.name()) + " FROM ")
                 .then(keys)
-                .then(" JOIN " + name + " t ON " + dialect.sameKey(rows, "t", "w"));
-        if (table.mode().keepsChanges()) {
-            String from = table.quoted(OwnColumn.VALID_FROM);
-            query = query.then(" AND t." + from + " = (SELECT MAX(x." + from + ") FROM " + name + " x WHERE "
-                    + dialect.sameKey(rows, "x", "w") + ")");
-        }
+                .then(
+                        table.mode().keepsChanges()
+                                ? dialect.joinNewest(rows, table.quoted(OwnColumn.VALID_FROM))
+                                : " JOIN " + dialect.quote(table.name()) + " t ON " + dialect.sameKey(rows, "t", "w"));
         Clause whole = query.then(andCondition);
         Consumer<@Nullable Object[]> respell = ColumnFit.respelling(dialect, rows);
         try (Results results = table.target().db().stream("read " + table.name(), whole.sql(), statement -> {

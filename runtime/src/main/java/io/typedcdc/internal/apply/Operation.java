@@ -5,7 +5,9 @@ enum Operation {
     LOAD("load"),
     INSERT("insert"),
     UPDATE("update"),
-    DELETE("delete");
+    DELETE("delete"),
+    /** A load has begun, and has no row so far. */
+    RESET("reset");
 
     private final String text;
 

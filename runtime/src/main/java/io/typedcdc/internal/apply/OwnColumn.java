@@ -40,7 +40,7 @@ enum OwnColumn {
     @Nullable
     Object valueFor(Operation operation, Edit edit) {
         Position position = requireNonNull(edit.position());
-        boolean loaded = operation == Operation.LOAD;
+        boolean loaded = edit.isLoaded();
         return switch (this) {
             case DELETED_AT, VALID_TO -> operation == Operation.DELETE ? cut(edit.time()) : null;
             case VALID_FROM, COMMIT_TIME -> cut(edit.time());

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,7 @@ public final class ReplicaWriter {
     private @Nullable WriteBuffer copies;
 
     private @Nullable KeyWatch keys;
+    private @Nullable IntPredicate captured;
     private Mode mode = Mode.NET;
     private boolean upsertsAlwaysWait;
     private boolean deletesWait;
@@ -142,7 +144,32 @@ public final class ReplicaWriter {
         }
     }
 
-    public void beginLoad() {
+    /**
+     * Adds the writes of a change from before some of its columns were captured, for which it has the row's present values. Those
+     * are no past for a history, and the reload that a new column brings has them anyway.
+     */
+    public void addPartlyCaptured(IntPredicate sourceColumns, Runnable adding) {
+        captured = copies != null
+                        && table.mode() instanceof History
+                        && !table.shape().isMapped()
+                ? sourceColumns
+                : null;
+        try {
+            adding.run();
+        } finally {
+            captured = null;
+        }
+    }
+
+    /** @param empty null unless the first chunk has no row to write, so that only an entry of its own could show the load in a log */
+    public void beginLoad(@Nullable Edit empty) {
+        if (empty != null && table.mode().isLog()) {
+            buffer.add(new Write(
+                    table.shape().stamped(table.shape().noValues(), Operation.RESET, empty),
+                    false,
+                    false,
+                    empty.position()));
+        }
         buffer.beginLoad();
     }
 
@@ -186,6 +213,14 @@ public final class ReplicaWriter {
     void add(Write write) {
         if (keys != null) {
             keys.add(write);
+        }
+        if (captured != null) {
+            buffer.add(new Write(
+                    table.shape().withOnly(captured, write.row(), table.layout()),
+                    write.delete(),
+                    write.existed(),
+                    write.position()));
+            return;
         }
         buffer.add(write);
         if (copies != null) {

@@ -1,11 +1,14 @@
 package io.typedcdc.internal.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.catalog.Collation;
 import io.typedcdc.internal.dialect.Dialect;
+import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.model.ColumnSpec;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.Naming;
@@ -18,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -172,6 +176,32 @@ public final class RowShape<E, K> {
         return replica.scope();
     }
 
+    /** Whether its values use all of the column's type, so that a narrower one is of no use. */
+    boolean fillsColumn(int column) {
+        return column == indexOf(OwnColumn.VALID_FROM)
+                || column == indexOf(OwnColumn.VALID_TO)
+                || values.isHashed(column);
+    }
+
+    /** The names that the columns which are left out would have. */
+    List<String> leftOut() {
+        return values.leftOut();
+    }
+
+    /** A copy of a row to write, with NULL for the source columns that do not pass, where the table takes it. */
+    @Nullable
+    Object[] withOnly(IntPredicate sourceColumns, @Nullable Object[] row, TableLayout layout) {
+        @Nullable Object[] known = row.clone();
+        for (int i = 0; i < values.origins().size(); i++) {
+            if (!sourceColumns.test(values.origins().get(i))
+                    && layout.columns().get(i).nullable()) {
+                known[i] = null;
+                requireNonNull(times).clearCompanions(known, i);
+            }
+        }
+        return known;
+    }
+
     boolean isScope(int column) {
         return column == valueColumns + own.size();
     }
@@ -236,6 +266,11 @@ public final class RowShape<E, K> {
     Object[] keyRow(@Nullable Object[] sourceRow) {
         ReplicaSpec.Mapping<E, K, ?, ?> mapping = replica.mapping();
         return withTimes(values.keyOf(mapping == null ? sourceRow : mapping.keyOf(source.toKey(sourceRow))));
+    }
+
+    @Nullable
+    Object[] noValues() {
+        return withTimes(new Object[values.columns().size()]);
     }
 
     /** Whether rows are written without an entity being made of them, so that a row may lack values. */

@@ -153,6 +153,18 @@ public final class TargetComparison {
                     .ifPresentOrElse(
                             found -> compare(subject, wanted, found, catalog), () -> missing(subject, wanted, catalog));
         }
+        shape.leftOut().stream()
+                .flatMap(column -> catalog.column(column).stream())
+                .filter(column -> !column.nullable()
+                        && column.origin() == CatalogColumn.Origin.WRITTEN
+                        && !matched.contains(column))
+                .forEach(column -> unsuitable(
+                        new Subject(null, column.name()),
+                        new Sides("no such column", describe(column)),
+                        "Column " + column.name() + " is left out, and cannot be NULL.",
+                        run(
+                                "Drop it, which also removes its old values, or run: ",
+                                dialect.alterColumn(name, column, column, true))));
         if (matched.size() == shape.columns().size()) {
             key(catalog);
         }
@@ -236,6 +248,13 @@ public final class TargetComparison {
                     sides,
                     "Key column " + found.name() + " has a type that rows cannot be found by.",
                     "Make it " + suitable + ".");
+        } else if (shape.fillsColumn(index) && !TypeCoverage.stores(found, wanted)) {
+            unsuitable(
+                    subject,
+                    sides,
+                    "Column " + found.name() + " is too narrow for the "
+                            + (index < shape.valueColumns() ? "hashes" : "periods") + " that it is to hold.",
+                    run(dialect.alterColumn(name, found, wanted, found.nullable())));
         } else if (index < shape.valueColumns() ? !shape.isMapped() : !shape.isScope(index)) {
             // Nothing says which values a mapping function gives, and a scope has only one.
             width(subject, wanted, found, catalog);

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +96,15 @@ final class TimeColumns {
             }
         }
         return written;
+    }
+
+    /** For a time that has become NULL. */
+    void clearCompanions(@Nullable Object[] row, int index) {
+        cuts.stream()
+                .filter(cut -> cut.index() == index)
+                .flatMap(cut -> Stream.of(cut.nanosAt(), cut.offsetAt()))
+                .filter(at -> at >= 0)
+                .forEach(at -> row[at] = 0L);
     }
 
     /** The name of the companion for the seventh digit, if the database needs one for this column. */

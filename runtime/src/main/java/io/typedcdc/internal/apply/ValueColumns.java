@@ -7,6 +7,7 @@ import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Those of an entity's columns that a replica writes, under their names in the target and with their masks. */
@@ -17,6 +18,7 @@ final class ValueColumns {
     private final List<Integer> origins = new ArrayList<>();
 
     private final List<@Nullable Mask> masks = new ArrayList<>();
+    private final List<String> leftOut = new ArrayList<>();
     private final List<Integer> key;
     private final boolean asTheyAre;
 
@@ -25,13 +27,13 @@ final class ValueColumns {
         TableSpec entity = EntityMapping.of(replica.written()).spec();
         for (int i = 0; i < all.size(); i++) {
             String name = entity.columns().get(i).name();
+            String written = replica.renames().getOrDefault(name, Naming.inTarget(replica.naming(), name));
             if (replica.leftOut().contains(name)) {
+                leftOut.add(written);
                 continue;
             }
-            String written = replica.renames().getOrDefault(name, Naming.inTarget(replica.naming(), name));
-            // A delete may lack old values.
-            boolean nullable =
-                    all.get(i).nullable() || (replica.isLog() && !entity.key().contains(i));
+            // A log has deletes that lack old values, and entries with no values at all.
+            boolean nullable = all.get(i).nullable() || replica.isLog();
             Mask mask = replica.masks().get(name);
             SqlType maskedType = mask == null ? null : mask.type();
             columns.add(
@@ -56,6 +58,15 @@ final class ValueColumns {
     /** For each column, its index among the entity's. */
     List<Integer> origins() {
         return origins;
+    }
+
+    List<String> leftOut() {
+        return leftOut;
+    }
+
+    boolean isHashed(int column) {
+        return column < masks.size()
+                && Optional.ofNullable(masks.get(column)).map(Mask::type).isPresent();
     }
 
     /** Does not change the row that it is given. */

@@ -275,6 +275,13 @@ public interface Dialect {
                 .collect(joining(", ", "(VALUES ", ") w (" + names("", columns) + ")"));
     }
 
+    /** Joins each row called {@code w} with that row of its key, called {@code t}, which is highest in a column. It only seeks. */
+    default String joinNewest(TableLayout table, String column) {
+        String name = quote(table.name());
+        return " JOIN " + name + " t ON " + sameKey(table, "t", "w") + " AND t." + column + " = (SELECT MAX(x." + column
+                + ") FROM " + name + " x WHERE " + sameKey(table, "x", "w") + ")";
+    }
+
     /** Selects the columns from the table called {@code t}, to be read as raw rows. */
     Selection select(List<CatalogColumn> columns);
 

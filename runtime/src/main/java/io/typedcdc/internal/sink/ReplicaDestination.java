@@ -10,6 +10,7 @@ import io.typedcdc.internal.apply.Write;
 import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.engine.LoadedRows;
 import io.typedcdc.internal.engine.TableCopy;
+import io.typedcdc.internal.source.Capture;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.RawChange;
 import java.util.ArrayList;
@@ -107,7 +108,7 @@ final class ReplicaDestination implements TableCopy {
             sieve.pass(rows.get(i), Edit.loaded(rows.get(i), chunk.readAt(), chunk.before() + i), loaded::add);
         }
         if (chunk.before() == 0) {
-            writer.beginLoad();
+            writer.beginLoad(loaded.isEmpty() ? Edit.noRow(chunk.began().lsn(), chunk.readAt()) : null);
         }
         written().load(loaded, chunk.followed());
     }
@@ -119,7 +120,12 @@ final class ReplicaDestination implements TableCopy {
         if (keys != null) {
             keys.see(change, reprocessing);
         }
-        sieve.pass(change, sieve.editOf(change), writes);
+        Capture capture = change.capture();
+        if (capture == null || capture.isComplete()) {
+            sieve.pass(change, sieve.editOf(change), writes);
+        } else {
+            writer.addPartlyCaptured(capture::has, () -> sieve.pass(change, sieve.editOf(change), writes));
+        }
     }
 
     @Override

@@ -32,7 +32,7 @@ public final class Capture {
         instance = latest;
     }
 
-    boolean has(int column) {
+    public boolean has(int column) {
         return ordinals[column] != 0;
     }
 

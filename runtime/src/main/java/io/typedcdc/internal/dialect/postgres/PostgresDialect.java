@@ -135,6 +135,13 @@ public final class PostgresDialect extends StandardDialect {
                 : super.selected(column);
     }
 
+    /** With one seek, where the standard way takes two. */
+    @Override
+    public String joinNewest(TableLayout table, String column) {
+        return " JOIN LATERAL (SELECT * FROM " + quote(table.name()) + " x WHERE " + sameKey(table, "x", "w")
+                + " ORDER BY x." + column + " DESC LIMIT 1) t ON true";
+    }
+
     @Override
     public int secondDigits() {
         return SECOND_DIGITS;
