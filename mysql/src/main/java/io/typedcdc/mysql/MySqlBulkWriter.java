@@ -17,12 +17,10 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes with statements of many rows, which needs no setting of the driver or the server. */
+/** Writes with statements of many rows, or by MariaDB's bulk protocol. Neither needs a setting of the driver or the server. */
 final class MySqlBulkWriter implements BulkWriter {
     /** From 1,000 values on, MariaDB turns a list into a subquery, for which a DELETE reads the whole table. */
-    private static final int MOST_KEYS = 500;
-
-    private static final int MOST_ROWS = 2000;
+    private static final int MOST_ROWS = 500;
 
     private final MySqlDialect dialect;
     private final TableLayout table;
@@ -41,14 +39,21 @@ final class MySqlBulkWriter implements BulkWriter {
 
     @Override
     public void insert(Pipeline pipeline, List<@Nullable Object[]> rows) {
-        insert(pipeline, rows, MOST_ROWS, this::values);
+        Db db = pipeline.db();
+        if (table.keyEnforced()
+                && Session.of(db).hasBulkProtocol()
+                && table.columns().stream().allMatch(MySqlValues::suitsBatch)) {
+            inserting(pipeline, () -> batch(db, rows));
+        } else {
+            insert(pipeline, rows, this::values);
+        }
     }
 
     @Override
     public void upsert(Pipeline pipeline, List<@Nullable Object[]> rows) {
         Optional<String> onConflict = dialect.onConflict(table);
         if (onConflict.isPresent()) {
-            insert(pipeline, rows, MOST_ROWS, count -> values(count) + onConflict.get());
+            insert(pipeline, rows, count -> values(count) + onConflict.get());
             return;
         }
         if (!table.updatable().isEmpty()) {
@@ -61,7 +66,6 @@ final class MySqlBulkWriter implements BulkWriter {
         insert(
                 pipeline,
                 rows,
-                MOST_KEYS,
                 count -> " SELECT * FROM " + derived(table.all(), count) + " WHERE NOT EXISTS (SELECT 1 FROM " + name
                         + " t WHERE " + dialect.sameKey(table, "t", "w") + ")");
     }
@@ -75,11 +79,7 @@ final class MySqlBulkWriter implements BulkWriter {
                 ? count -> dialect.names("", table.keyColumns()) + " IN (" + repeated("?", count, ",") + ")"
                 : count -> repeated(isKey, count, " OR ");
         pipeline.then(() -> run(
-                pipeline.db(),
-                rows,
-                table.key(),
-                MOST_KEYS,
-                count -> "DELETE FROM " + name + " WHERE " + condition.apply(count)));
+                pipeline.db(), rows, table.key(), count -> "DELETE FROM " + name + " WHERE " + condition.apply(count)));
     }
 
     @Override
@@ -96,34 +96,43 @@ final class MySqlBulkWriter implements BulkWriter {
                 Stream.concat(table.key().stream(), set.stream()).distinct().toList();
         List<CatalogColumn> assigned = set.stream().map(table.columns()::get).toList();
         pipeline.then(() -> run(
-                pipeline.db(),
-                rows,
-                sent,
-                MOST_KEYS,
-                count -> dialect.updateFrom(table, derived(sent, count), assigned) + where));
+                pipeline.db(), rows, sent, count -> dialect.updateFrom(table, derived(sent, count), assigned) + where));
     }
 
-    private void insert(Pipeline pipeline, List<@Nullable Object[]> rows, int mostRows, IntFunction<String> source) {
+    private void insert(Pipeline pipeline, List<@Nullable Object[]> rows, IntFunction<String> source) {
+        inserting(
+                pipeline,
+                () -> run(pipeline.db(), rows, table.all(), count -> dialect.insertInto(table) + source.apply(count)));
+    }
+
+    private void inserting(Pipeline pipeline, Db.Call<Integer> inserts) {
         Db db = pipeline.db();
-        pipeline.then(() -> dialect.inserting(
-                db,
-                table,
-                () -> db.call(
-                        "write to " + table.name(),
-                        () -> run(
-                                db,
-                                rows,
-                                table.all(),
-                                mostRows,
-                                count -> dialect.insertInto(table) + source.apply(count)))));
+        pipeline.then(() -> dialect.inserting(db, table, () -> db.call("write to " + table.name(), inserts)));
     }
 
-    private int run(Db db, List<@Nullable Object[]> rows, List<Integer> columns, int mostRows, IntFunction<String> sql)
+    /** The server then parses no values, which halves its work. */
+    private int batch(Db db, List<@Nullable Object[]> rows) throws SQLException {
+        CatalogColumn[] columns = table.columns().toArray(CatalogColumn[]::new);
+        try (PreparedStatement statement = db.connection().prepareStatement(dialect.insertInto(table) + values(1))) {
+            for (List<@Nullable Object[]> part : dialect.inRequests(db, rows, table.all())) {
+                for (@Nullable Object[] row : part) {
+                    for (int i = 0; i < columns.length; i++) {
+                        MySqlValues.bindInBatch(statement, i + 1, columns[i], row[i]);
+                    }
+                    statement.addBatch();
+                }
+                statement.executeBatch();
+            }
+        }
+        return rows.size();
+    }
+
+    private int run(Db db, List<@Nullable Object[]> rows, List<Integer> columns, IntFunction<String> sql)
             throws SQLException {
         int[] indexes = columns.stream().mapToInt(Integer::intValue).toArray();
         SqlType[] types =
                 columns.stream().map(i -> table.columns().get(i).type()).toArray(SqlType[]::new);
-        int most = Math.min(mostRows, dialect.mostParameters() / indexes.length);
+        int most = Math.min(MOST_ROWS, dialect.mostParameters() / indexes.length);
         for (List<@Nullable Object[]> part : Requests.split(Session.of(db), rows, columns, most)) {
             try (PreparedStatement statement = db.connection().prepareStatement(sql.apply(part.size()))) {
                 int parameter = 1;

@@ -1,5 +1,6 @@
 package io.typedcdc.mysql;
 
+import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.jdbc.JdbcValues;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.ValueText;
@@ -31,6 +32,26 @@ final class MySqlValues {
         } else {
             JdbcValues.bind(statement, index, type.family(), value, PreparedStatement::setString);
         }
+    }
+
+    /** MariaDB's driver gives NULL the type of text, and begins another request whenever a column's type changes. */
+    static void bindInBatch(PreparedStatement statement, int index, CatalogColumn column, @Nullable Object value)
+            throws SQLException {
+        if (column.nullable() && value instanceof Boolean bit) {
+            statement.setString(index, bit ? "1" : "0");
+        } else if (column.nullable() && value instanceof Number) {
+            statement.setString(
+                    index, ValueText.format(value instanceof Float real ? (Object) real.doubleValue() : value));
+        } else {
+            bind(statement, index, column.type(), value);
+        }
+    }
+
+    /** False if its values could not go as text. */
+    static boolean suitsBatch(CatalogColumn column) {
+        return !column.nullable()
+                || (column.type().family() != SqlType.Family.BINARY
+                        && !column.traits().type().equals("bit(1)"));
     }
 
     static String selected(String column, SqlType.Family family) {

@@ -53,12 +53,12 @@ final class Session {
     private final Map<String, @Nullable String> found = new LinkedHashMap<>();
     private final Map<String, @Nullable String> current = new LinkedHashMap<>();
     private final long packetBytes;
-    private final boolean sendsHex;
+    private final boolean mySqlDriver;
 
     private Session(Db db) {
         this.db = db;
         this.mariaDb = isMariaDb(db);
-        this.sendsHex = db.call("identify the driver", () -> isMySqlDriver(db.connection()));
+        this.mySqlDriver = db.call("identify the driver", () -> isMySqlDriver(db.connection()));
         List<String> names = Stream.of(
                         List.of(MODE), FIXED.keySet(), KEPT, LOCK_WAITS, mariaDb ? SILENCES : List.<String>of())
                 .flatMap(Collection::stream)
@@ -133,7 +133,12 @@ final class Session {
 
     /** Whether the driver spells each byte of a binary value as two. */
     boolean sendsHex() {
-        return sendsHex;
+        return mySqlDriver;
+    }
+
+    /** Whether a batch of inserts goes by MariaDB's bulk protocol, unless the user has turned that off. */
+    boolean hasBulkProtocol() {
+        return mariaDb && !mySqlDriver;
     }
 
     /** No setting ends with the transaction, so these hold until the next call. A shorter limit of the user's stays. */

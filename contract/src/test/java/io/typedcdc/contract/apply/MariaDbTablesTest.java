@@ -13,6 +13,7 @@ import io.typedcdc.CdcTable;
 import io.typedcdc.Change;
 import io.typedcdc.ChangeReader;
 import io.typedcdc.Replica;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -34,6 +35,15 @@ class MariaDbTablesTest extends MariaDbCase {
             @CdcKey int id,
             @CdcColumn(sqlType = "varbinary(max)") byte[] body,
             LocalDateTime at) {}
+
+    @CdcEntity(table = "maria_numbers")
+    record Numbers(
+            @CdcKey int id,
+            Boolean flag,
+            Long whole,
+            @CdcColumn(sqlType = "decimal(38,10)") BigDecimal exact,
+            Float single,
+            Double wide) {}
 
     private static final CdcTable<Tag, MariaDbTablesTest_TagCdc.Key> TAGS = MariaDbTablesTest_TagCdc.TABLE;
     private static final CdcTable<Memo, MariaDbTablesTest_MemoCdc.Key> MEMOS = MariaDbTablesTest_MemoCdc.TABLE;
@@ -77,6 +87,28 @@ class MariaDbTablesTest extends MariaDbCase {
                     .hasMessageContaining("a new unique index objects");
         }
         assertThat(target.query("SELECT id, qty FROM item")).containsExactly(row(1, 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"boolean", "bit(1)"})
+    void numbersAmongNullsAreExactOnEveryPath(String flag) {
+        String rows = """
+ INSERT INTO maria_numbers VALUES (%d1, NULL, NULL, NULL, NULL, NULL), (%<d2, 0, 0, 0, 0.1, 0.1), (%<d3, NULL, 1, NULL, 1.5e-37, 2.3e-308),
+ (%<d4, 1, 9223372036854775807, -9999999999999999999999999999.9999999999, 3.4e38, 1.7976931348623157e308)""";
+        install(
+                "CREATE TABLE maria_numbers (id int PRIMARY KEY, flag bit, whole bigint, exact decimal(38,10), single real, wide float); "
+                        + rows.formatted(1),
+                MariaDbTablesTest_NumbersCdc.TABLE);
+        script("CREATE TABLE maria_numbers (id int PRIMARY KEY, flag " + flag
+                + ", whole bigint, exact decimal(38,10), single float, wide double)");
+        try (CdcSync sync = sync(MariaDbTablesTest_NumbersCdc.TABLE).build()) {
+            apply(sync, rows.formatted(2));
+        }
+        // With a trigger, rows go as a derived table.
+        script("CREATE TRIGGER t AFTER INSERT ON maria_numbers FOR EACH ROW SET @seen = 1");
+        try (CdcSync sync = sync(MariaDbTablesTest_NumbersCdc.TABLE).build()) {
+            apply(sync, rows.formatted(3));
+        }
     }
 
     @Test
