@@ -30,6 +30,7 @@ class MariaDbTablesTest extends MariaDbCase {
     @CdcEntity(table = "maria_tag")
     record Tag(@CdcKey @CdcColumn(sqlType = "nvarchar(20)") String code, Integer n) {}
 
+    @SuppressWarnings("ArrayRecordComponent")
     @CdcEntity(table = "maria_memo")
     record Memo(
             @CdcKey int id,
