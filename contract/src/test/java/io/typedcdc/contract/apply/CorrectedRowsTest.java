@@ -87,7 +87,7 @@ class CorrectedRowsTest extends BadRowCase {
         commit("UPDATE item SET " + flaw.set + " WHERE id = 400");
         try (CdcSync sync = sync(ITEM).windowSize(256).build()) {
             // Rows that may be ahead of capture can get the benefit of the doubt at first.
-            Assertions.catchThrowable(sync::runOnce);
+            Throwable unused = Assertions.catchThrowable(sync::runOnce);
             source.mark();
             commit("UPDATE item SET name = N'b' WHERE id = 1");
             assertStops(sync, Code.VALUE_REJECTED).contains("(id=400)", REMEDY);

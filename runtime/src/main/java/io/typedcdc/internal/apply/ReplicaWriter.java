@@ -161,7 +161,7 @@ public final class ReplicaWriter {
         }
     }
 
-    /** @param empty null unless the first chunk has no row to write, so that only an entry of its own could show the load in a log */
+    /** Takes null unless the first chunk has no row to write, so that only an entry of its own could show the load in a log. */
     public void beginLoad(@Nullable Edit empty) {
         if (empty != null && table.mode().isLog()) {
             buffer.add(new Write(
