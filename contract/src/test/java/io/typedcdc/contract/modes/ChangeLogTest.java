@@ -10,6 +10,7 @@ import io.typedcdc.CdcSync;
 import io.typedcdc.Difference;
 import io.typedcdc.DriftCheck;
 import io.typedcdc.Replica;
+import io.typedcdc.contract.apply.TargetKind;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.function.Supplier;
@@ -110,6 +111,20 @@ class ChangeLogTest extends ModeCase {
 
             assertThat(lines(ENTRIES))
                     .containsExactly("1 load 1 10", "1 load 2 20", "2 reset null null", "2 insert 3 null");
+        }
+    }
+
+    @Test
+    void aTableThatTakesTheLogsPlaceGetsTheUnreadChanges() {
+        assumeTarget(TargetKind.POSTGRES);
+        installParts();
+        try (CdcSync sync = syncOf(LOG)) {
+            loadAndSettle(sync);
+            commit("DELETE FROM part WHERE id = 2");
+            target.execute("ALTER TABLE part RENAME TO archive; CREATE TABLE part (LIKE archive INCLUDING ALL)");
+            catchUp(sync);
+
+            assertThat(lines(ENTRIES)).containsExactly("1 load 1 10", "1 delete 2 20");
         }
     }
 

@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
@@ -57,7 +58,7 @@ class ColumnsTest extends ModeCase {
     private void installCustomers() {
         install(
                 "CREATE TABLE [Key Customer] (Card nvarchar(20), CustomerID int PRIMARY KEY, [Home Phone] nvarchar(20), EMail nvarchar(20));"
-                        + " INSERT INTO [Key Customer] VALUES ('s3cr3t1', 1, 's3cr3t12', 's3cr3t@a'), (NULL, 2, NULL, NULL)",
+                        + " INSERT INTO [Key Customer] VALUES ('s3cr3t1', 1, 's3cr3t12', 's3cr3t@a  '), (NULL, 2, NULL, NULL)",
                 CUSTOMERS);
     }
 
@@ -149,6 +150,30 @@ class ColumnsTest extends ModeCase {
     }
 
     @Test
+    void aReloadThatWasGivenUpLeavesNoClearValuesBehind() {
+        installCustomers();
+        Replica<Customer, ?> plain = Replica.of(CUSTOMERS).into("own");
+        try (CdcSync sync = syncOf(plain)) {
+            loadAndSettle(sync);
+        }
+        AtomicInteger rows = new AtomicInteger();
+        try (CdcSync sync = sync().replicate(plain.where(row -> 1 / (2 - rows.incrementAndGet()) > 0))
+                .windowSize(1)
+                .build()) {
+            assertThatThrownBy(sync::runOnce).hasMessageContaining("Filtering");
+        }
+        String state =
+                (String) column("SELECT [state] FROM [typed_cdc_destinations]").get(0);
+        String work = "SELECT * FROM [" + state.replaceAll("(?s).*holding.workTable=(\\w+).*", "$1") + "]";
+        assertThat(lines(work).toString()).contains(SECRET);
+
+        try (CdcSync sync = syncOf(plain.leaveOut(ColumnsTest_CustomerCdc.Columns.CARD))) {
+            catchUp(sync);
+            assertThat(lines(work)).isEmpty();
+        }
+    }
+
+    @Test
     void aMaskThatFailsDoesNotRepeatTheValue() {
         installCustomers();
         try (CdcSync sync =
@@ -171,7 +196,7 @@ class ColumnsTest extends ModeCase {
                 .leaveOut(ColumnsTest_CustomerCdc.Columns.PHONE);
         execute("CREATE TABLE [own] ([CustomerID] int PRIMARY KEY, [EMail] varchar(20), [Card] int NOT NULL)");
         try (CdcSync sync = sync().replicate(hashed).setAsideRejected().build()) {
-            assertStops(sync, Code.TARGET_UNSUITABLE).contains("too narrow for the hashes", "card is left out");
+            assertStops(sync, Code.TARGET_UNSUITABLE).contains("email cannot hold", "card is left out");
             source.assume(Capability.ALTER_COLUMN_OPTIONS);
             followRemedy(hashed);
             followRemedy(hashed);

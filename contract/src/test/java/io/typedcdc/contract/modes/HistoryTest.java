@@ -218,13 +218,15 @@ class HistoryTest extends ModeCase {
     }
 
     @Test
-    void periodsThatTheTableWouldRoundAreRefusedUntilItIsAltered() {
+    void periodsThatTheTableCannotHoldAreRefusedUntilItIsAltered() {
         assumeTarget(TargetKind.POSTGRES);
         installParts();
         target.execute(
-                "CREATE TABLE part (id int, name text, qty int, cdc_valid_from timestamp(3), cdc_valid_to timestamp, cdc_lsn bytea, PRIMARY KEY (id, cdc_valid_from))");
+                "CREATE TABLE part (id int, name text, qty int, cdc_valid_from timestamp(3), cdc_valid_to timestamp NOT NULL, cdc_lsn bytea, PRIMARY KEY (id, cdc_valid_from))");
         try (CdcSync sync = syncOf(HISTORY.truncateTimes())) {
-            assertStops(sync, Code.TARGET_UNSUITABLE).contains("cdc_valid_from", "periods");
+            assertStops(sync, Code.TARGET_UNSUITABLE)
+                    .contains("cdc_valid_from cannot hold the", "cdc_valid_to cannot hold null");
+            followRemedy(HISTORY);
             followRemedy(HISTORY);
             catchUp(sync);
             assertThat(lines(VERSIONS)).hasSize(2);

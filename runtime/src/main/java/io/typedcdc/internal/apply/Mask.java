@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Mask(String identity, @Nullable SqlType type, Function<Object, @Nullable Object> function) {
     private static final String HMAC = "HmacSHA256";
+    private static final Pattern PADDING = Pattern.compile("(?<! ) ++\\z");
 
     public static Mask of(Function<Object, @Nullable Object> function) {
         return new Mask("function", null, value -> {
@@ -52,7 +54,9 @@ public record Mask(String identity, @Nullable SqlType type, Function<Object, @Nu
         }
         Function<Object, @Nullable Object> hash = value -> {
             Object plain = value instanceof BigDecimal number ? number.stripTrailingZeros() : value;
-            byte[] text = ValueText.format(plain).getBytes(StandardCharsets.UTF_8);
+            // SQL Server takes texts for equal that differ only in the spaces at their end.
+            byte[] text =
+                    PADDING.matcher(ValueText.format(plain)).replaceFirst("").getBytes(StandardCharsets.UTF_8);
             // Many syncs may share one replica's definition.
             synchronized (mac) {
                 return HexFormat.of().formatHex(mac.doFinal(text));

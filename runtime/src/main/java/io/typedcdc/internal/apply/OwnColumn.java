@@ -21,7 +21,7 @@ enum OwnColumn {
     LSN("binary(10)"),
     COMMAND_ID("int"),
     SEQUENCE("binary(10)"),
-    OPERATION("nvarchar(6)"),
+    OPERATION("varchar(6)"),
     COMMIT_TIME("datetime2(6)"),
     SYNCED_AT("datetime2(6)");
 

@@ -176,11 +176,9 @@ public final class RowShape<E, K> {
         return replica.scope();
     }
 
-    /** Whether its values use all of the column's type, so that a narrower one is of no use. */
+    /** Whether the sync makes up its values, so that a narrower column is the table's fault and no row's. */
     boolean fillsColumn(int column) {
-        return column == indexOf(OwnColumn.VALID_FROM)
-                || column == indexOf(OwnColumn.VALID_TO)
-                || values.isHashed(column);
+        return column < valueColumns ? values.isHashed(column) : !isScope(column);
     }
 
     /** The names that the columns which are left out would have. */
@@ -202,7 +200,7 @@ public final class RowShape<E, K> {
         return known;
     }
 
-    boolean isScope(int column) {
+    private boolean isScope(int column) {
         return column == valueColumns + own.size();
     }
 

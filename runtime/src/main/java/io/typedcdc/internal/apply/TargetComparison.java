@@ -226,6 +226,7 @@ public final class TargetComparison {
         String suitable = dialect.typeFor(wanted);
         Sides sides = new Sides(wanted.type(), found.type());
         int index = shape.columns().indexOf(wanted);
+        boolean isEnd = shape.ending().indexOf(index) == 0;
         if (matched.contains(found)) {
             takenTwice(subject, found.name());
         } else if (found.origin() == CatalogColumn.Origin.COMPUTED
@@ -248,15 +249,18 @@ public final class TargetComparison {
                     sides,
                     "Key column " + found.name() + " has a type that rows cannot be found by.",
                     "Make it " + suitable + ".");
-        } else if (shape.fillsColumn(index) && !TypeCoverage.stores(found, wanted)) {
+        } else if (shape.fillsColumn(index) && (!TypeCoverage.stores(found, wanted) || (isEnd && !found.nullable()))) {
+            boolean narrow = !TypeCoverage.stores(found, wanted);
             unsuitable(
                     subject,
-                    sides,
-                    "Column " + found.name() + " is too narrow for the "
-                            + (index < shape.valueColumns() ? "hashes" : "periods") + " that it is to hold.",
-                    run(dialect.alterColumn(name, found, wanted, found.nullable())));
-        } else if (index < shape.valueColumns() ? !shape.isMapped() : !shape.isScope(index)) {
-            // Nothing says which values a mapping function gives, and a scope has only one.
+                    new Sides(describe(wanted), describe(found)),
+                    "Column " + found.name() + " cannot hold "
+                            + (narrow
+                                    ? "the " + wanted.type() + " values that the sync writes."
+                                    : "NULL, as it must for a current row."),
+                    run(dialect.alterColumn(name, found, narrow ? wanted : found, isEnd || found.nullable())));
+        } else if (index < shape.valueColumns() && !shape.isMapped()) {
+            // Nothing says which values a mapping function gives.
             width(subject, wanted, found, catalog);
         }
         matched.add(found);

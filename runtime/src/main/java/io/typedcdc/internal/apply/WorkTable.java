@@ -90,6 +90,13 @@ public final class WorkTable {
         target.write(name, "DELETE FROM " + quoted());
     }
 
+    public void clearFormer(String formerName) {
+        TableName former = new TableName(name.schema(), formerName);
+        if (target.hasOwnTable(former)) {
+            target.write(former, "DELETE FROM " + target.dialect().quote(former));
+        }
+    }
+
     void insert(List<Write> rows) {
         table.writeToCopy(flagged(rows, Action.UPSERT), writes::insert);
     }

@@ -319,7 +319,14 @@ public final class Engine {
                     .filter(copy -> next.stateOf(requireNonNull(ids.get(copy))).holding() != null)
                     .forEach(TableCopy::createWorkTable);
             commit(lease, () -> {
-                stale.forEach(TableCopy::discardHeldRows);
+                for (TableCopy copy : stale) {
+                    copy.discardHeldRows();
+                    Optional.ofNullable(checkpoint.states().get(ids.get(copy)))
+                            .map(DestinationState::holding)
+                            .map(DestinationState.Holding::workTable)
+                            .filter(former -> !former.equals(copy.workTable()))
+                            .ifPresent(copy::discardRowsOf);
+                }
                 return next;
             });
         }

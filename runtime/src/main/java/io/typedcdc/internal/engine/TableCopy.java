@@ -43,4 +43,7 @@ public interface TableCopy extends Destination {
 
     /** Empties the work table, if there is one. */
     void discardHeldRows();
+
+    /** Empties the work table that it had with other columns, whose values may be hidden by now. */
+    default void discardRowsOf(String formerWorkTable) {}
 }

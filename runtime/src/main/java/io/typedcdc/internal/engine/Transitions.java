@@ -80,8 +80,8 @@ final class Transitions {
             throw otherSource.get();
         }
         if (destination instanceof TableCopy copy) {
-            if (copy.isAnotherThan(requireNonNull(known.identity().target()))) {
-                return load(copy, false);
+            if (copy.isAnotherThan(requireNonNull(known.identity().target())) && (skips || !lost)) {
+                return skips ? load(copy, false) : load(copy, false).loadingFrom(position);
             }
             if (isUnusable(copy, known, behind) && (skips || !lost)) {
                 return load(copy, true, skips ? head : position);

@@ -203,6 +203,11 @@ final class ReplicaDestination implements TableCopy {
     }
 
     @Override
+    public void discardRowsOf(String formerWorkTable) {
+        writer.work().clearFormer(formerWorkTable);
+    }
+
+    @Override
     public void discardHeldRows() {
         if (writer.work().exists()) {
             writer.work().clear();
