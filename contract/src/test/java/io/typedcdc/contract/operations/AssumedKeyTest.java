@@ -82,6 +82,7 @@ class AssumedKeyTest extends OperationsCase {
             mirror      | INSERT INTO lot VALUES (NULL, 7)
             softDelete  | INSERT INTO lot VALUES ('a', 7)
             keepHistory | INSERT INTO lot VALUES ('a', 7)
+            keepHistory | INSERT INTO lot VALUES (NULL, 7)
             changeLog   | UPDATE lot SET code = NULL, qty = 7 WHERE code = 'b'
             """)
     void aChangeStopsTheSyncUntilTheRowIsCorrectedAndTheTableReloaded(String mode, String change) {
@@ -114,6 +115,22 @@ class AssumedKeyTest extends OperationsCase {
         }
         source.resumeCapture();
 
+        assertAgrees(in(mode));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"keepHistory", "changeLog"})
+    void theReloadAfterAStopSkipsNoChangeOfAPast(String mode) {
+        settle(in(mode));
+        commit("UPDATE lot SET qty = 20 WHERE code = 'b'");
+        commit("INSERT INTO lot VALUES ('a', 7), (NULL, 7)");
+        commit("UPDATE lot SET qty = 21 WHERE code = 'b'");
+        refusal(Code.SCHEMA_MISMATCH, in(mode));
+        commit("DELETE FROM lot WHERE qty = 7");
+
+        reload(in(mode), PARTS);
+
+        assertThat(target.query("SELECT * FROM \"lot\" WHERE \"qty\" = 20")).hasSize(1);
         assertAgrees(in(mode));
     }
 

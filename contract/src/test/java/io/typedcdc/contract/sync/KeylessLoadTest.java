@@ -125,6 +125,22 @@ class KeylessLoadTest extends SyncCase {
     }
 
     @Test
+    void aChangeLogThatItsConsumerHasEmptiedStillGetsTheChangesBeforeAReload() {
+        CdcSync.Builder log = sync().replicate(Replica.of(PINGS).changeLog());
+        run(log);
+        target.execute("DELETE FROM pings");
+        source.execute("DELETE FROM pings WHERE gate = 1");
+        source.awaitCapture();
+        try (CdcSync sync = log.build()) {
+            sync.reload(PINGS);
+            sync.runOnce();
+        }
+
+        assertThat(target.column("SELECT gate FROM pings WHERE cdc_operation = 'delete'"))
+                .hasSize(10);
+    }
+
+    @Test
     void theTransactionHandlerGetsChunksAndKeyedTablesLoadToo() {
         install();
         insertItems(1, 20);

@@ -43,7 +43,7 @@ public final class KeyWatch {
     private final Map<RowKey, Write> brought = new LinkedHashMap<>();
 
     /** By the source's key. */
-    private final Map<RowKey, @Nullable Object[]> takenAway = new LinkedHashMap<>();
+    private final Map<RowKey, RawChange<?, ?>> takenAway = new LinkedHashMap<>();
 
     private @Nullable RawChange<?, ?> last;
 
@@ -59,12 +59,24 @@ public final class KeyWatch {
         this.key = table.shape().rowKey();
     }
 
-    /** Takes each change before its writes. It needs the commit's time. */
-    public void see(RawChange<?, ?> change, boolean reprocessing) {
-        AssumedKey.requireNotNull(change);
-        if (table.mode().isLog()) {
-            return;
+    /**
+     * Takes each change before its writes. It needs the commit's time.
+     *
+     * @return what is to be written of it; null for nothing
+     */
+    public @Nullable RawChange<?, ?> see(RawChange<?, ?> change, boolean reprocessing) {
+        // A load has found no NULL, so one among the changes that it overlaps has been corrected.
+        if (!reprocessing) {
+            AssumedKey.requireNotNull(change);
         }
+        RawChange<?, ?> keyed = AssumedKey.withoutNullKeys(change);
+        if (keyed != null) {
+            follow(keyed, reprocessing);
+        }
+        return keyed;
+    }
+
+    private void follow(RawChange<?, ?> change, boolean reprocessing) {
         last = change;
         Lsn commit = change.position().commitLsn();
         if (reprocessing
@@ -80,8 +92,8 @@ public final class KeyWatch {
         @Nullable Object[] after = change.after();
         RowKey old = before == null ? null : RowKey.of(before, source.spec().key());
         RowKey now = after == null ? null : RowKey.of(after, source.spec().key());
-        if (reprocessing && before != null && !Objects.equals(old, now) && !AssumedKey.hasNull(source, before)) {
-            takenAway.put(requireNonNull(old), before);
+        if (reprocessing && before != null && !Objects.equals(old, now)) {
+            takenAway.put(requireNonNull(old), change);
         }
         takenAway.remove(now);
     }
@@ -137,17 +149,30 @@ public final class KeyWatch {
         present.clear();
     }
 
-    private void readAgain(RawChange<?, ?> at, Consumer<Write> restored) {
+    private void readAgain(RawChange<?, ?> newest, Consumer<Write> restored) {
         Db db = sourceDb.get();
         List<@Nullable Object[]> rows = new ArrayList<>();
-        AssumedKey.readAgain(db, source, List.copyOf(takenAway.values()), rows::add);
-        takenAway.clear();
+        AssumedKey.readAgain(
+                db,
+                source,
+                takenAway.values().stream()
+                        .<@Nullable Object[]>map(change -> requireNonNull(change.before()))
+                        .toList(),
+                rows::add);
         if (!rows.isEmpty()) {
             readAhead = new Timeline(db).overlapEndingNow();
             checkedFrom = null;
         }
-        rows.forEach(
-                row -> table.planner().plan(new Edit(row, row, at.position(), at.commitTime(), 0, false), restored));
+        for (@Nullable Object[] row : rows) {
+            // A log has one entry for a position and an operation, and a history goes by the order of its writes.
+            RawChange<?, ?> at = table.mode().isLog()
+                    ? takenAway.remove(RowKey.of(row, source.spec().key()))
+                    : newest;
+            if (at != null) {
+                table.planner().plan(new Edit(row, row, at.position(), at.commitTime(), 0, false), restored);
+            }
+        }
+        takenAway.clear();
     }
 
     private CdcException duplicate(Write write) {

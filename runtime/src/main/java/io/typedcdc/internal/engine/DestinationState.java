@@ -60,7 +60,8 @@ public record DestinationState(
 
     /** Whether it is to be loaded, and has had no row or change since. */
     public boolean beginsToLoad() {
-        return phase.equals(Loading.FROM_THE_START);
+        return phase.equals(Loading.FROM_THE_START)
+                || (isLoading() && identity.source().scanOrder().isEmpty());
     }
 
     @Nullable
@@ -105,9 +106,8 @@ public record DestinationState(
 
     /** Begins a load that leaves it at {@code from}, with the changes after that still to come. */
     DestinationState loadingFrom(Bookmark from) {
-        // Handlers without a key would otherwise be taken for new ones, which need no change from before their rows.
-        boolean hasPast =
-                identity.target() == null && identity.source().scanOrder().isEmpty();
+        // Without a key it would otherwise be taken for a new one, which needs no change from before its rows.
+        boolean hasPast = holding == null && identity.source().scanOrder().isEmpty();
         return new DestinationState(
                 identity, from, new Loading(TableScan.Place.START, 0, hasPast), holding, false, absent);
     }

@@ -210,8 +210,7 @@ final class Load {
 
     private boolean beginsWithoutKeyOrPast(Destination destination) {
         return destination.source().spec().key().isEmpty()
-                && !loadingOf(destination).followed()
-                && (!(destination instanceof TableCopy copy) || copy.isEmpty());
+                && !loadingOf(destination).followed();
     }
 
     private <T> T reading(Supplier<T> read) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcGapException;
-import io.typedcdc.internal.source.AssumedKey;
 import io.typedcdc.internal.source.Bookmark;
 import java.util.Optional;
 
@@ -34,10 +33,7 @@ final class Transitions {
 
     /** @param mayReplace whether the rows that a replica's table has are the sync's own, or the user has given them up */
     DestinationState load(Destination destination, boolean mayReplace) {
-        return load(destination, mayReplace, head);
-    }
 
-    private DestinationState load(Destination destination, boolean mayReplace, Bookmark from) {
         DestinationState.Holding holding = null;
         if (destination instanceof TableCopy copy && !copy.isEmpty()) {
             if (!mayReplace) {
@@ -54,7 +50,12 @@ final class Transitions {
             holding = copy.isAppendedTo() ? null : new DestinationState.Holding(copy.workTable(), true);
         }
         return new DestinationState(
-                destination.identity(), from, DestinationState.Loading.FROM_THE_START, holding, false, false);
+                destination.identity(), head, DestinationState.Loading.FROM_THE_START, holding, false, false);
+    }
+
+    /** For a replica that is still to get the changes after its position. */
+    private DestinationState reloadFrom(Bookmark position, Destination copy) {
+        return load(copy, true).loadingFrom(position);
     }
 
     /**
@@ -69,11 +70,7 @@ final class Transitions {
         boolean lost = otherSource.isPresent() || missing.isPresent();
         boolean skips = destination instanceof TableCopy copy && !copy.needsEveryChange();
         if (requested && (destination instanceof TableCopy || lost)) {
-            // The unread changes of a key that is only assumed may be those of the duplicate that has stopped the sync.
-            return load(
-                    destination,
-                    true,
-                    skips || lost || AssumedKey.isOf(destination.source().source()) ? head : position);
+            return skips || lost ? load(destination, true) : reloadFrom(position, destination);
         }
         // No reload that the user has not asked for may put another table's rows in the place of these.
         if (otherSource.isPresent()) {
@@ -84,7 +81,7 @@ final class Transitions {
                 return skips ? load(copy, false) : load(copy, false).loadingFrom(position);
             }
             if (isUnusable(copy, known, behind) && (skips || !lost)) {
-                return load(copy, true, skips ? head : position);
+                return skips ? load(copy, true) : reloadFrom(position, copy);
             }
         }
         if (missing.isPresent()) {

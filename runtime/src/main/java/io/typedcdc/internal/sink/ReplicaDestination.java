@@ -117,14 +117,15 @@ final class ReplicaDestination implements TableCopy {
     public void accept(RawChange<?, ?> change, boolean reprocessing) {
         written = true;
         KeyWatch keys = writer.keys();
-        if (keys != null) {
-            keys.see(change, reprocessing);
+        RawChange<?, ?> keyed = keys == null ? change : keys.see(change, reprocessing);
+        if (keyed == null) {
+            return;
         }
-        Capture capture = change.capture();
+        Capture capture = keyed.capture();
         if (capture == null || capture.isComplete()) {
-            sieve.pass(change, sieve.editOf(change), writes);
+            sieve.pass(keyed, sieve.editOf(keyed), writes);
         } else {
-            writer.addPartlyCaptured(capture::has, () -> sieve.pass(change, sieve.editOf(change), writes));
+            writer.addPartlyCaptured(capture::has, () -> sieve.pass(keyed, sieve.editOf(keyed), writes));
         }
     }
 

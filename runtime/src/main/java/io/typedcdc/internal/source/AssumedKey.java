@@ -65,7 +65,24 @@ public final class AssumedKey {
         }
     }
 
-    public static boolean hasNull(SourceTable<?, ?> table, @Nullable Object[] row) {
+    /** The change as if a row with a NULL in its key did not exist; null if that leaves nothing. */
+    public static <E, K> @Nullable RawChange<E, K> withoutNullKeys(RawChange<E, K> change) {
+        SourceTable<E, K> table = change.table().source();
+        @Nullable Object[] before = change.before() == null || hasNull(table, change.before()) ? null : change.before();
+        @Nullable Object[] after = change.after() == null || hasNull(table, change.after()) ? null : change.after();
+        return before == null && after == null
+                ? null
+                : new RawChange<>(
+                        change.table(),
+                        change.capture(),
+                        change.position(),
+                        change.commitTime(),
+                        change.mask(),
+                        before,
+                        after);
+    }
+
+    private static boolean hasNull(SourceTable<?, ?> table, @Nullable Object[] row) {
         return table.spec().key().stream().anyMatch(i -> row[i] == null);
     }
 
