@@ -41,7 +41,7 @@ public final class CdcSyncGroup implements AutoCloseable {
         return OneDatabase.of(required(server, "server"), required(name, "name"));
     }
 
-    /** Closes all of its syncs that are started, within a few seconds however many are blocked. */
+    /** Closes all of its syncs that are started, within a few seconds however many are blocked. No further one can start. */
     @Override
     public void close() {
         Supervisor.closeAll(workers);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.typedcdc.CdcReceiver;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcSyncGroup;
 import io.typedcdc.ChangeHandler;
@@ -27,6 +28,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -328,7 +330,82 @@ class ManySyncsTest extends SyncCase {
     }
 
     @Test
+    void theLastFreePlaceServesNewSyncsAndThoseLeftWithoutOneShowAsStalled() {
+        insertItems(1, 1);
+        install();
+        try (CdcSyncGroup two = CdcSyncGroup.of(2)) {
+            Function<String, CdcSync.Builder> bare = name -> CdcSync.builder(name)
+                    .source(source.dataSource())
+                    .checkpointIn(CheckpointStorage.inMemory())
+                    .group(two);
+            AtomicInteger blocked = new AtomicInteger();
+            CdcReceiver<Object> block = change -> {
+                blocked.incrementAndGet();
+                never.await();
+            };
+            started(bare.apply("blocked").forEachChange(ItemCdc.TABLE, block));
+            await("the first to block", () -> blocked.get() == 1);
+            awaitAll(
+                    List.of(started(bare.apply("new").forEachChange(ItemCdc.TABLE, change -> {}))),
+                    status -> status.rowsLoaded() == 1);
+
+            started(bare.apply("blocked too").forEachChange(ItemCdc.TABLE, block));
+            await("the second to block", () -> blocked.get() == 2);
+            awaitAll(
+                    List.of(started(bare.apply("left out")
+                            .timeout(Duration.ofMillis(100))
+                            .forEachChange(ItemCdc.TABLE, block))),
+                    status -> status.phase() == SyncStatus.Phase.STALLED);
+        }
+    }
+
+    @Test
+    void outsideAGroupHandlersInheritFromTheThreadThatStartedThem() {
+        install();
+        InheritableThreadLocal<String> tenant = new InheritableThreadLocal<>();
+        tenant.set("acme");
+        List<String> seen = new CopyOnWriteArrayList<>();
+        try (CdcSync sync = started(sync().pollInterval(POLL)
+                .forEachChange(
+                        ItemCdc.TABLE,
+                        change -> seen.add(
+                                tenant.get() + " " + Thread.currentThread().isDaemon())))) {
+            await("the start", () -> sync.status().phase() == SyncStatus.Phase.STREAMING);
+            insertItems(1, 1);
+            await("the change", () -> !seen.isEmpty());
+        } finally {
+            tenant.remove();
+        }
+        assertThat(seen).containsExactly("acme " + Thread.currentThread().isDaemon());
+    }
+
+    @Test
+    void aSyncThatGotPastABadRowGoesOnAfterASingleRun() {
+        install();
+        target.execute("CREATE TABLE items (id int PRIMARY KEY, v int NULL CHECK (v < 100))");
+        try (CdcSync sync = started(sync().pollInterval(POLL).replicate(ItemCdc.TABLE))) {
+            await("the start", () -> sync.status().phase() == SyncStatus.Phase.STREAMING);
+            insertItems(20, 20);
+            await("the failure", () -> sync.status().phase() == SyncStatus.Phase.FAILED);
+            source.execute("UPDATE items SET v = 1");
+            await(
+                    "the correction",
+                    () -> sync.status().phase() == SyncStatus.Phase.STREAMING
+                            && sync.status().changesApplied() > 0);
+
+            sync.runOnce();
+            sync.runOnce();
+
+            insertItems(2, 2);
+            await("the next change", () -> target.query("SELECT * FROM items").size() == 2);
+        }
+    }
+
+    @Test
     void whatCannotWorkIsRefused() {
+        group.close();
+        assertThatThrownBy(replicateBoth().group(group).build()::start)
+                .hasMessageContaining("group of sync test is closed");
         assertThatThrownBy(() -> CdcSyncGroup.of(1)).hasMessageContaining("at least 2");
         assertThatThrownBy(() -> replicateBoth().group(group).loadConnections(2).build())
                 .hasMessageContaining("Leave loadConnections out");

@@ -22,6 +22,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(300)
@@ -236,6 +238,51 @@ class NoTargetTest extends SyncCase {
         run(filed());
 
         assertThat(seen).containsExactly("I items 1=10");
+    }
+
+    @Test
+    void aCheckpointThatGoesStopsTheSyncUntilItIsRestored() throws IOException {
+        install();
+        try (CdcSync sync = filed().startFrom(StartPoint.now()).build()) {
+            source.awaitCapture();
+            sync.runOnce();
+            Path kept = Files.move(file(), directory.resolve("kept"));
+            insertItems(1, 1);
+            source.awaitCapture();
+            assertThatThrownBy(sync::runOnce).hasMessageContainingAll("has gone", "Restore it");
+
+            Files.move(kept, file());
+            sync.runOnce();
+        }
+        assertThat(seen).containsExactly("I items 1=10");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aLinkStaysAndItsFileIsWritten() throws IOException {
+        install();
+        Path link = Files.createSymbolicLink(directory.resolve("link"), directory.relativize(file()));
+
+        run(items(CheckpointStorage.inFile(link)));
+
+        assertThat(link).isSymbolicLink();
+        assertThat(file()).content().contains("sync=test");
+    }
+
+    @Test
+    void reloadsThatOtherInstancesAskForAreNotOverwritten() {
+        insertItems(1, 1);
+        install();
+        try (CdcSync busy = filed().takeoverAfter(Duration.ofMillis(8)).build()) {
+            busy.start();
+            for (int i = 1; i <= 15; i++) {
+                int loads = i;
+                await("load " + loads, () -> busy.status().rowsLoaded() == loads);
+                try (CdcSync other = filed().build()) {
+                    other.reload(ItemCdc.TABLE);
+                }
+            }
+        }
     }
 
     @Test

@@ -297,6 +297,9 @@ class RunningTest extends SyncCase {
                 .build()) {
             sync.start();
             await("the start", () -> sync.status().phase() == SyncStatus.Phase.STREAMING && polls.get() > 5);
+            // The first idle poll gives its connection back, to see whether it is a pool's.
+            polls.set(0);
+            await("the first idle polls", () -> polls.get() > 3);
             sent.clear();
             await("some polls", () -> sent.size() > 5);
             assertThat(Set.copyOf(sent)).hasSize(1);

@@ -74,7 +74,10 @@ public final class CdcSyncs implements SmartLifecycle {
     private static boolean isDown(SyncStatus status) {
         return status.phase() == SyncStatus.Phase.FAILED
                 || status.phase() == SyncStatus.Phase.STALLED
-                || status.captureStalled();
+                || status.captureStalled()
+                // One of a list has passed no check at the start, and may never have reached its source.
+                || (status.phase() == SyncStatus.Phase.RETRYING
+                        && status.checkpoint().isEmpty());
     }
 
     /** Has an error's code but not its message, which can name a key. */

@@ -34,7 +34,8 @@ final class Sources implements AutoCloseable {
         if (source.url() == null && source.database() == null) {
             throw new CdcException(Code.INVALID_ARGUMENT, key + " names no database. Set its url or its database.");
         }
-        DataSource server = source.url() == null && source.username() == null ? bean.get() : null;
+        DataSource server =
+                source.url() == null && source.username() == null && source.password() == null ? bean.get() : null;
         if (server == null) {
             TypedCdcProperties.Source common = properties.source();
             TypedCdcProperties.Source login = new TypedCdcProperties.Source(

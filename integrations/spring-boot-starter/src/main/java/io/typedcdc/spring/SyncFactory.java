@@ -107,7 +107,15 @@ record SyncFactory(
         CdcSync sync = finisher.build(builder);
         replicas.ifPresent(ReplicaSettings::requireAllUsed);
         if (properties.install()) {
-            CdcSetup.install(source, sync.tables().toArray(new CdcTable<?, ?>[0]));
+            try {
+                CdcSetup.install(source, sync.tables().toArray(new CdcTable<?, ?>[0]));
+            } catch (CdcException e) {
+                if (sync.name().equals(name)) {
+                    throw e;
+                }
+                // One source of a list stops no other.
+                LOG.error("Could not install CDC for sync {}: {}", sync.name(), e.getMessage());
+            }
         }
         return sync;
     }

@@ -113,13 +113,15 @@ class SourceListTest extends StarterCase {
                             CdcSourcesDefinition.class, () -> new CdcSourcesDefinition("shops", SourceListTest::tenant))
                     .withPropertyValues(
                             "typed-cdc.syncs.shops.sources.acme.database=" + connection.getCatalog(),
-                            "typed-cdc.syncs.shops.sources.bolt.database=missing")
+                            "typed-cdc.syncs.shops.sources.bolt.database=missing",
+                            "typed-cdc.install=true")
                     .run(context -> {
                         CdcSyncs syncs = context.getBean(CdcSyncs.class);
                         until(() -> syncs.get("shops/acme").status().rowsLoaded() == 1);
                         until(() -> syncs.get("shops/bolt").status().failure().isPresent());
                         assertThat(syncs.get("shops/bolt").status().failure().orElseThrow())
                                 .hasMessageContaining("missing");
+                        assertThat(syncs.isHealthy()).isFalse();
                     });
         }
     }

@@ -63,6 +63,7 @@ public final class Progress {
     private boolean awaitsCorrection;
 
     private long lastSignOfLife;
+    private @Nullable Long dueAt;
     private final Set<String> warnings = new HashSet<>();
 
     /** @param retention null for that of the source's cleanup job */
@@ -85,7 +86,8 @@ public final class Progress {
         Poll.Commit head = poll == null ? null : poll.head();
         LocalDateTime newest = head == null ? null : head.time();
         Duration lag = behind(position, newest);
-        boolean stalled = working && clock.since(lastSignOfLife).compareTo(timeout) > 0;
+        Long since = working ? Long.valueOf(lastSignOfLife) : dueAt;
+        boolean stalled = since != null && clock.since(since).compareTo(timeout) > 0;
         SyncStatus.Phase shown = closed
                 ? SyncStatus.Phase.CLOSED
                 : stalled ? SyncStatus.Phase.STALLED : awaitsCorrection ? SyncStatus.Phase.FAILED : phase;
@@ -128,6 +130,11 @@ public final class Progress {
     /** How many chunks and windows have committed. */
     public synchronized long commits() {
         return commits;
+    }
+
+    /** A sync that gets no turn for longer than its timeout after this is stalled too; null if it waits for none. */
+    public synchronized void expectWorkIn(@Nullable Duration pause) {
+        dueAt = pause == null ? null : clock.now() + pause.toNanos();
     }
 
     void began() {

@@ -20,13 +20,16 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 
 /** A checkpoint that is written beside its file, forced to the disk and then renamed, so the file is always a whole one. */
 public final class CheckpointFile implements CheckpointStorage {
+    private static final int MOST_LINKS = 40;
+
     private final Path file;
 
     public CheckpointFile(Path file) {
-        this.file = file.toAbsolutePath().normalize();
+        this.file = file.toAbsolutePath();
         if (Files.isDirectory(this.file)) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT, this.file + " is a directory. Name a file in it for the checkpoint.");
@@ -46,29 +49,54 @@ public final class CheckpointFile implements CheckpointStorage {
     }
 
     @Override
-    public void write(String sync, String checkpoint) throws IOException {
+    public void write(String sync, String checkpoint) throws Exception {
         required(sync, "sync");
-        ByteBuffer bytes = ISO_8859_1.encode(required(checkpoint, "checkpoint") + "\n");
-        Path directory = requireNonNull(file.getParent());
-        // A process that stands by may write too. While it is this process, the lock is refused and the write is tried
-        // again.
-        try (FileChannel lock = FileChannel.open(
-                beside(Files.isDirectory(directory) ? directory : Files.createDirectories(directory), ".lock"),
-                CREATE,
-                WRITE)) {
-            lock.lock();
-            Path next = beside(directory, ".new");
-            try (FileChannel out = FileChannel.open(next, CREATE, WRITE, TRUNCATE_EXISTING)) {
-                while (bytes.hasRemaining()) {
-                    out.write(bytes);
-                }
-                out.force(true);
+        required(checkpoint, "checkpoint");
+        locked(() -> {
+            replace(checkpoint);
+            return true;
+        });
+    }
+
+    /** Keeps other processes from writing meanwhile. */
+    <T> T locked(Callable<T> work) throws Exception {
+        try {
+            Path real = real();
+            Path directory = requireNonNull(real.getParent());
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
             }
-            Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-            forceRename(directory);
+            try (FileChannel lock = FileChannel.open(beside(real, ".lock"), CREATE, WRITE)) {
+                lock.lock();
+                return work.call();
+            }
         } catch (AccessDeniedException | FileAlreadyExistsException e) {
             throw refused(e);
         }
+    }
+
+    /** Only while it is {@link #locked}. */
+    void replace(String checkpoint) throws IOException {
+        Path real = real();
+        Path next = beside(real, ".new");
+        ByteBuffer bytes = ISO_8859_1.encode(checkpoint + "\n");
+        try (FileChannel out = FileChannel.open(next, CREATE, WRITE, TRUNCATE_EXISTING)) {
+            while (bytes.hasRemaining()) {
+                out.write(bytes);
+            }
+            out.force(true);
+        }
+        Files.move(next, real, StandardCopyOption.ATOMIC_MOVE);
+        forceRename(requireNonNull(real.getParent()));
+    }
+
+    /** A rename would replace a link, and leave the file that it leads to as it was. That file need not exist yet. */
+    private Path real() throws IOException {
+        Path real = file;
+        for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(real); links++) {
+            real = real.resolveSibling(Files.readSymbolicLink(real));
+        }
+        return real;
     }
 
     private static void forceRename(Path directory) throws IOException {
@@ -80,8 +108,8 @@ public final class CheckpointFile implements CheckpointStorage {
         }
     }
 
-    private Path beside(Path directory, String suffix) {
-        return directory.resolve(file.getFileName() + suffix);
+    private static Path beside(Path real, String suffix) {
+        return real.resolveSibling(real.getFileName() + suffix);
     }
 
     private CdcException refused(IOException cause) {

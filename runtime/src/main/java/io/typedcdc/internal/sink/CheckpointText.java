@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.Digests;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.ReloadRequest;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CheckpointText {
     private static final String VERSION = "1";
+
+    /** It may be left out, by somebody who edits the text on purpose. */
+    private static final String CHECKSUM = "checksum";
 
     private CheckpointText() {}
 
@@ -50,7 +55,7 @@ public final class CheckpointText {
                     "destination." + i,
                     StateFormat.fieldsOf(requireNonNull(checkpoint.states().get(ids.get(i)))));
         }
-        return fields.toString();
+        return fields.put(CHECKSUM, Digests.shortHex(fields.toString())).toString();
     }
 
     /**
@@ -67,13 +72,20 @@ public final class CheckpointText {
             version = fields.get("version");
             owner = fields.get("sync", "");
             if (version.equals(VERSION) && owner.equals(sync)) {
+                String rest = fields.toString()
+                        .lines()
+                        .filter(line -> !line.startsWith(CHECKSUM + "="))
+                        .collect(Collectors.joining("\n"));
+                if (fields.has(CHECKSUM) && !fields.get(CHECKSUM).equals(Digests.shortHex(rest))) {
+                    throw new IllegalArgumentException("it does not match its checksum");
+                }
                 return read(fields);
             }
         } catch (IllegalArgumentException | DateTimeException | CdcException e) {
             throw damaged(place, String.valueOf(e.getMessage()), remedy, e);
         }
-        if (version.isEmpty()) {
-            throw damaged(place, "it has no version", remedy, null);
+        if (!version.matches("[0-9]{1,9}") || (version.equals(VERSION) && owner.isEmpty())) {
+            throw damaged(place, "it has no version or no name", remedy, null);
         }
         throw version.equals(VERSION)
                 ? new CdcException(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
 public final class StorageSink implements Sink {
     private final SinkConfig config;
     private final Stored stored;
+    private boolean hasSeenOne;
 
     public StorageSink(SinkConfig config, CheckpointStorage storage) {
         this.config = config;
@@ -53,7 +55,16 @@ public final class StorageSink implements Sink {
 
     @Override
     public Checkpoint read() {
-        return stored.read();
+        Checkpoint found = stored.read();
+        boolean lost = hasSeenOne && !found.hasBegun();
+        hasSeenOne = found.hasBegun();
+        if (lost) {
+            throw new CdcException(
+                    Code.CHECKPOINT_UNREADABLE,
+                    "The checkpoint of sync " + config.name() + " has gone from " + stored.place()
+                            + ". Restore it and run again. Or just run again, to have the sync begin anew from its start point, without the changes in between.");
+        }
+        return found;
     }
 
     @Override
@@ -67,7 +78,7 @@ public final class StorageSink implements Sink {
         // Nothing undoes a handler's work, so it must not begin from a checkpoint that another instance has passed.
         requireSame(from, read());
         Checkpoint next = DatabaseSink.asTransaction(work);
-        return stored.change(at -> {
+        Checkpoint written = stored.change(at -> {
             requireSame(from, at);
             return next.withRevision(at.revision() + 1)
                     .withRequests(at.requests().stream()
@@ -75,6 +86,8 @@ public final class StorageSink implements Sink {
                                     || !from.requests().contains(request))
                             .toList());
         });
+        hasSeenOne = written.hasBegun();
+        return written;
     }
 
     private void requireSame(Checkpoint from, Checkpoint at) {
@@ -102,19 +115,31 @@ public final class StorageSink implements Sink {
     public void close() {}
 
     private record Stored(CheckpointStorage storage, String sync) {
-        synchronized Checkpoint read() {
+        /** By the sync's name, since several of its instances may be in this process. */
+        private static final Map<String, Object> LOCKS = new ConcurrentHashMap<>();
+
+        Checkpoint read() {
             return call("read", () -> storage.read(sync))
                     .map(text -> CheckpointText.read(
                             sync, text, place(), "Restore it, or delete it to have the sync begin anew."))
                     .orElseGet(() -> Checkpoint.none(List.of()));
         }
 
-        synchronized Checkpoint change(UnaryOperator<Checkpoint> change) {
-            Checkpoint next = change.apply(read());
-            return call("write", () -> {
-                storage.write(sync, CheckpointText.write(sync, next));
+        Checkpoint change(UnaryOperator<Checkpoint> change) {
+            Callable<Checkpoint> replace = () -> {
+                Checkpoint next = change.apply(read());
+                String text = CheckpointText.write(sync, next);
+                if (storage instanceof CheckpointFile file) {
+                    file.replace(text);
+                } else {
+                    storage.write(sync, text);
+                }
                 return next;
-            });
+            };
+            synchronized (LOCKS.computeIfAbsent(sync, name -> new Object())) {
+                return call(
+                        "write", () -> storage instanceof CheckpointFile file ? file.locked(replace) : replace.call());
+            }
         }
 
         private <T> T call(String verb, Callable<T> call) {

@@ -1,6 +1,7 @@
 package io.typedcdc.internal.sync;
 
 import io.typedcdc.Lsn;
+import io.typedcdc.SyncStatus;
 import io.typedcdc.internal.apply.BadRow;
 import io.typedcdc.internal.engine.Clock;
 import io.typedcdc.internal.engine.Engine;
@@ -47,6 +48,14 @@ final class Following {
     /** Whether it has ever shown as failed, so that its user may take it for stopped. Any thread may ask. */
     boolean hasStoppedAtABadRow() {
         return !stoppedBy.isEmpty();
+    }
+
+    boolean hasRecovered() {
+        return hasStoppedAtABadRow() && runs.progress().status().phase() != SyncStatus.Phase.FAILED;
+    }
+
+    void succeed(Following earlier) {
+        stoppedBy = earlier.stoppedBy;
     }
 
     /** Throws what has stopped the sync. */

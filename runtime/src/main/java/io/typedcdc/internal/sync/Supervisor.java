@@ -72,8 +72,16 @@ public final class Supervisor implements Workers.Work {
         return engine;
     }
 
+    /** A started sync that has got past a bad row by itself is not running for this call alone, and goes on after it. */
     public SyncResult runOnce() {
-        return runOnce(RetryPolicy.NO_DEADLINE).orElseThrow();
+        Started before = started;
+        boolean goesOn = before != null && before.following().hasRecovered();
+        SyncResult result = runOnce(RetryPolicy.NO_DEADLINE).orElseThrow();
+        if (before != null && goesOn) {
+            start();
+            Optional.ofNullable(started).ifPresent(now -> now.following().succeed(before.following()));
+        }
+        return result;
     }
 
     /** Empty if the time ran out first. */
@@ -128,6 +136,7 @@ public final class Supervisor implements Workers.Work {
             engine.setTurns(job);
             started =
                     new Started(job, new Following(runs, newLease(), config.pollInterval(), !job.areLimited(), clock));
+            expectTurn(job, Duration.ZERO);
             job.start();
         } catch (RuntimeException | Error e) {
             giveUpCharge(Lease.NONE);
@@ -151,7 +160,14 @@ public final class Supervisor implements Workers.Work {
                 giveUpCharge(now.following().lease());
             }
         }
+        pause.ifPresent(it -> expectTurn(now.job(), it));
         return pause;
+    }
+
+    private void expectTurn(Workers.Job job, Duration pause) {
+        if (job.areLimited()) {
+            progress.expectWorkIn(pause);
+        }
     }
 
     /** If nobody runs this instance, the caller does. */
@@ -177,7 +193,7 @@ public final class Supervisor implements Workers.Work {
 
     /** Closes the syncs that are started on them. */
     public static void closeAll(Workers workers) {
-        close(workers.all().stream().map(Supervisor.class::cast).toList());
+        close(workers.close().stream().map(Supervisor.class::cast).toList());
     }
 
     /** They share the waits, so many that are blocked take no longer than one. */
@@ -259,6 +275,7 @@ public final class Supervisor implements Workers.Work {
                 engine.disconnect();
             } finally {
                 engine.setTurns(Turns.OWN);
+                progress.expectWorkIn(null);
                 started = null;
                 charge.release();
             }

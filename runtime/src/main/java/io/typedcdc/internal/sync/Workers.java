@@ -1,5 +1,7 @@
 package io.typedcdc.internal.sync;
 
+import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.engine.Turns;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,12 +14,13 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives started syncs turns on a few threads. A sync has a thread, connections and pages only during a turn, so the number of
- * places bounds all three. Those whose last turn was long queue apart, and never get all of the places.
+ * places bounds all three. Those whose last turn was long queue apart, so that they cannot crowd the others out.
  */
 public final class Workers {
     /** For syncs in no group. It has no limits: a turn that takes long gives up its place, and goes on. */
@@ -50,6 +53,8 @@ public final class Workers {
     private final List<Job> running = new ArrayList<>();
     private final BlockingQueue<Job> handedOut = new LinkedBlockingQueue<>();
     private int threads;
+    private long longTurnEnded = System.nanoTime() - SLICE;
+    private boolean closed;
 
     /** It also keeps the JVM alive. */
     private @Nullable Thread timer;
@@ -68,7 +73,9 @@ public final class Workers {
         return new PriorityQueue<>((a, b) -> Long.signum(a.due - b.due));
     }
 
-    synchronized List<Work> all() {
+    /** Refuses further syncs, and gives those that it has. */
+    synchronized List<Work> close() {
+        closed = true;
         return jobs.stream().map(job -> job.work).toList();
     }
 
@@ -79,14 +86,19 @@ public final class Workers {
         long free = places
                 - (limited ? Math.max(0, count(job -> !job.hasPlace(now) && now - job.began < SILENT) - places) : 0);
         while (count(job -> job.hasPlace(now)) < free) {
+            // The last place goes to a slow one only if the quick ones have had it for a while.
+            long forSlow = now - longTurnEnded > SLICE ? free : free - 1;
             boolean slowMay = isDue(slow, now)
                     && count(job -> job.wasLong && now - job.began < stuck) < places / 2
-                    && count(job -> job.hasPlace(now) && (job.wasLong || now - job.began > SLICE)) < free - 1;
+                    && count(job -> job.hasPlace(now) && (job.wasLong || now - job.began > SLICE)) < forSlow;
             if (!slowMay && !isDue(quick, now)) {
                 break;
             }
-            begin((slowMay && !isDue(quick, slow.element().due) ? slow : quick).remove());
+            Queue<Job> from = slowMay && !isDue(quick, slow.element().due) ? slow : quick;
+            begin(from.element());
+            from.remove();
         }
+        supplyThreads();
         boolean waiting = limited && (isDue(quick, now - TICK) || isDue(slow, now - TICK));
         running.forEach(job -> job.over |= waiting && job.working && now - job.began > SLICE);
     }
@@ -105,11 +117,29 @@ public final class Workers {
         job.working = false;
         job.over = false;
         job.refused = false;
+        job.urgent = false;
+        job.handed = false;
         running.add(job);
-        handedOut.add(job);
-        for (; threads < running.size(); threads++) {
+    }
+
+    /** If the JVM cannot make a thread now, the next call makes it. */
+    private void supplyThreads() {
+        for (Job job : running) {
+            if (!job.handed && job.heir != null) {
+                job.heir.start();
+            } else if (!job.handed) {
+                handedOut.add(job);
+            }
+            job.handed = true;
+        }
+        for (; limited && threads < running.size(); threads++) {
             thread("worker", this::work, true).start();
         }
+    }
+
+    /** The application may fill the heap for a moment. All syncs depend on these threads, so that must end none of them. */
+    private static void waitForMemory() {
+        LockSupport.parkNanos(TICK);
     }
 
     /** It serves many syncs, so it takes no thread-local values from the one that happens to need it. */
@@ -132,6 +162,8 @@ public final class Workers {
                 }
             } catch (InterruptedException e) {
                 // It was meant for a turn that has ended.
+            } catch (OutOfMemoryError e) {
+                waitForMemory();
             }
         }
     }
@@ -148,21 +180,28 @@ public final class Workers {
         if (jobs.isEmpty()) {
             timer = null;
         } else if (timer == null || timer.isDaemon() != daemon) {
-            timer = thread("timer", this::keepTime, daemon);
-            timer.start();
+            Thread next = thread("timer", this::keepTime, daemon);
+            next.start();
+            timer = next;
         }
         notifyAll();
     }
 
-    private synchronized void keepTime() {
-        while (Thread.currentThread().equals(timer)) {
-            dispatch();
-            long now = System.nanoTime();
-            long wait = Math.min(untilDue(quick, now), untilDue(slow, now));
+    private void keepTime() {
+        while (true) {
             try {
-                TimeUnit.NANOSECONDS.timedWait(this, wait > 0 ? wait : TICK);
+                synchronized (this) {
+                    if (!Thread.currentThread().equals(timer)) {
+                        return;
+                    }
+                    dispatch();
+                    long now = System.nanoTime();
+                    TimeUnit.NANOSECONDS.timedWait(this, Math.min(untilDue(quick, now), untilDue(slow, now)));
+                }
             } catch (InterruptedException e) {
                 // Only closing its syncs ends it.
+            } catch (OutOfMemoryError e) {
+                waitForMemory();
             }
         }
     }
@@ -175,6 +214,7 @@ public final class Workers {
     /** One started sync. The lock of its {@link Workers} guards it. */
     final class Job implements Turns {
         private final String name;
+        private final String threadName;
         private final Work work;
         private final boolean daemon = Thread.currentThread().isDaemon();
         private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
@@ -184,6 +224,7 @@ public final class Workers {
         /** A new one may have tables to load. */
         private boolean wasLong = limited;
 
+        private boolean handed;
         private boolean woken;
         private boolean urgent;
         private boolean working;
@@ -191,13 +232,24 @@ public final class Workers {
         private volatile boolean refused;
         private volatile @Nullable Thread thread;
 
+        /**
+         * Outside a group, the thread of its next turn. Each turn makes the next one's, so all inherit from the caller of start() what a
+         * thread of its own would, such as the thread-local values that route a data source.
+         */
+        private @Nullable Thread heir;
+
         Job(String name, Work work) {
             this.name = name;
+            this.threadName = "typed-cdc " + name;
             this.work = work;
         }
 
         void start() {
             synchronized (Workers.this) {
+                if (closed) {
+                    throw new CdcException(
+                            Code.CANCELLED, "The group of sync " + name + " is closed. Build the sync with a new one.");
+                }
                 jobs.add(this);
                 renewTimer();
                 queue(Duration.ZERO);
@@ -262,6 +314,9 @@ public final class Workers {
         }
 
         private void queue(Duration pause) {
+            if (!limited && (heir == null || heir.getState() != Thread.State.NEW)) {
+                heir = new Thread(this::run, threadName);
+            }
             due = System.nanoTime() + pause.toNanos();
             if (urgent) {
                 begin(this);
@@ -274,7 +329,7 @@ public final class Workers {
         private void run() {
             Thread current = Thread.currentThread();
             String idleName = current.getName();
-            current.setName("typed-cdc " + name);
+            current.setName(threadName);
             current.setContextClassLoader(loader);
             thread = current;
             Optional<Duration> pause = Optional.empty();
@@ -283,7 +338,14 @@ public final class Workers {
             } catch (RuntimeException | Error e) {
                 current.getUncaughtExceptionHandler().uncaughtException(current, e);
             } finally {
-                end(pause);
+                for (boolean ended = false; !ended; ) {
+                    try {
+                        end(pause);
+                        ended = true;
+                    } catch (OutOfMemoryError e) {
+                        waitForMemory();
+                    }
+                }
                 current.setName(idleName);
                 current.setContextClassLoader(Workers.class.getClassLoader());
             }
@@ -295,6 +357,7 @@ public final class Workers {
                 Thread.interrupted();
                 running.remove(this);
                 wasLong = limited && System.nanoTime() - began > SLICE;
+                longTurnEnded = wasLong ? System.nanoTime() : longTurnEnded;
                 if (pause.isPresent()) {
                     queue(woken ? Duration.ZERO : pause.get());
                 } else {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.ReloadRequest;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CheckpointTextTest {
@@ -44,7 +45,18 @@ class CheckpointTextTest {
         assertThat(read.revision()).isEqualTo(3);
         assertThat(read.requests()).containsExactly(new ReloadRequest("a", "table x"));
         assertThat(read.states().get("1.0").isLoading()).isTrue();
-        assertThat(CheckpointText.write("café", read)).isEqualTo(FORMAT_ONE);
+        assertThat(CheckpointText.write("café", read)).startsWith("checksum=").endsWith("\n" + FORMAT_ONE);
+    }
+
+    @Test
+    void aLostLineOrAChangedDigitIsDamage() {
+        String text = CheckpointText.write("café", read(FORMAT_ONE));
+        assertThat(read(text.replace("\n", "\r\n"))).isEqualTo(read(FORMAT_ONE));
+
+        Stream.concat(
+                        FORMAT_ONE.lines().map(line -> text.replace("\n" + line, "")),
+                        Stream.of(text.replace("0009", "0019"), "version=x"))
+                .forEach(damaged -> assertThatThrownBy(() -> read(damaged)).hasMessageContaining("is damaged"));
     }
 
     @Test
