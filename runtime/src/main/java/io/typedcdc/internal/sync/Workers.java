@@ -66,6 +66,8 @@ public final class Workers {
     private Workers(int places, boolean limited) {
         this.places = places;
         this.limited = limited;
+        // Linking the call takes memory, which there is none of when it is needed.
+        waitForMemory(0);
         this.stuck = limited ? 2 * SLICE : 4 * TICK;
     }
 
@@ -138,8 +140,8 @@ public final class Workers {
     }
 
     /** The application may fill the heap for a moment. All syncs depend on these threads, so that must end none of them. */
-    private static void waitForMemory() {
-        LockSupport.parkNanos(TICK);
+    private static void waitForMemory(long nanos) {
+        LockSupport.parkNanos(nanos);
     }
 
     /** It serves many syncs, so it takes no thread-local values from the one that happens to need it. */
@@ -163,7 +165,7 @@ public final class Workers {
             } catch (InterruptedException e) {
                 // It was meant for a turn that has ended.
             } catch (OutOfMemoryError e) {
-                waitForMemory();
+                waitForMemory(TICK);
             }
         }
     }
@@ -201,7 +203,7 @@ public final class Workers {
             } catch (InterruptedException e) {
                 // Only closing its syncs ends it.
             } catch (OutOfMemoryError e) {
-                waitForMemory();
+                waitForMemory(TICK);
             }
         }
     }
@@ -343,7 +345,7 @@ public final class Workers {
                         end(pause);
                         ended = true;
                     } catch (OutOfMemoryError e) {
-                        waitForMemory();
+                        waitForMemory(TICK);
                     }
                 }
                 current.setName(idleName);

@@ -26,7 +26,7 @@ class WorkersTest {
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try {
-            assertThat(program.waitFor(2, TimeUnit.MINUTES)).isTrue();
+            assertThat(program.waitFor(1, TimeUnit.MINUTES)).isTrue();
             assertThat(program.exitValue()).isEqualTo(Program.BOTH_WENT_ON);
         } finally {
             program.destroyForcibly();
