@@ -153,6 +153,19 @@ class SetAsideTest extends BadRowCase {
     }
 
     @Test
+    void manyLoadedOrphansAreSetAsideAndStayThroughARetryThatFails() {
+        installFamily();
+        commit("INSERT INTO toy SELECT n, 10 + n % 8 / 7 FROM " + many());
+        try (CdcSync sync = sync(Family.tables()).setAsideRejected().build()) {
+            settle(sync);
+            rejected().retryAll();
+            catchUp(sync);
+            assertThat(sync.status().rejected()).isEqualTo(MANY / 8);
+            assertThat(target.column("SELECT id FROM toy")).hasSize(MANY - MANY / 8);
+        }
+    }
+
+    @Test
     void aDeleteThatIsRefusedIsSetAside() {
         installFamily();
         try (CdcSync sync = sync(Family.tables()).setAsideRejected().build()) {

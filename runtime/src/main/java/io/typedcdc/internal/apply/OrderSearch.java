@@ -71,7 +71,14 @@ final class OrderSearch implements ConstraintSolver {
             while (last != null
                     && last.failure().isAboutValues()
                     && others.size() + 1 < first.table().culpritsWanted()) {
-                requireNonNull(workTables.get(last.table().name())).remove(List.of(last.write()));
+                WorkTable work = requireNonNull(workTables.get(last.table().name()));
+                work.remove(List.of(last.write()));
+                for (WaitingRows rows : upserting) {
+                    List<RefusedWrite> alike =
+                            rows.refusedLike(last, first.table().culpritsWanted() - others.size());
+                    others.addAll(alike);
+                    work.remove(alike.stream().map(RefusedWrite::write).toList());
+                }
                 last = run().orElse(null);
                 Optional.ofNullable(last).ifPresent(others::add);
             }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -196,16 +197,32 @@ final class WaitingRows {
     }
 
     Optional<RefusedWrite> rowByRow(Action action, boolean backwards) {
+        // The first may only be waiting for the one that is at fault.
+        return refusals(action, backwards, ENOUGH_REFUSALS).stream()
+                .findFirst()
+                .map(first -> action == Action.UPSERT ? refusedInOrder.orElse(first) : first);
+    }
+
+    /** The other upserts of its table that fail as one has, and for which no order would help either. */
+    List<RefusedWrite> refusedLike(RefusedWrite known, int enough) {
+        boolean mayWait = known.failure().isConstraintViolation()
+                && (!constraints.uniques().isEmpty() || !constraints.toItself().isEmpty());
+        return !known.table().equals(table) || known.write().delete() || mayWait
+                ? List.of()
+                : refusals(Action.UPSERT, false, enough).stream()
+                        .filter(it -> Objects.equals(
+                                it.failure().getMessage(), known.failure().getMessage()))
+                        .toList();
+    }
+
+    private List<RefusedWrite> refusals(Action action, boolean backwards, int enough) {
         List<RefusedWrite> refused = new ArrayList<>();
         List<Write> page = work.page(action, null, backwards);
-        while (!page.isEmpty() && refused.size() < ENOUGH_REFUSALS) {
+        while (!page.isEmpty() && refused.size() < enough) {
             refused.addAll(tryEach(table, work, action, page));
             page = work.page(action, page.get(page.size() - 1), backwards);
         }
-        // The first may only be waiting for the one that is at fault.
-        return refused.stream()
-                .findFirst()
-                .map(first -> action == Action.UPSERT ? refusedInOrder.orElse(first) : first);
+        return refused;
     }
 
     /** Carries out the writes that the table takes, and returns the others. */

@@ -200,7 +200,7 @@ final class ReplicaSieve extends Sieve {
         }
         String key = identify(culprit.write());
         Position to = own == null ? Suspects.endOf(commit) : Suspects.placeOf(own);
-        Position from = own == null ? new Position(commit, 0, Lsn.ZERO, RawChange.DELETE) : to;
+        Position from = own == null ? Suspects.startOf(commit) : to;
         if (!keepsTraces() && keeper.hasRoom() && keeper.suspects.of(label, key).size() >= TRIES_OF_A_ROW) {
             from = Suspects.startOf(Lsn.ZERO);
         }

@@ -41,8 +41,8 @@ final class Suspects {
                     culprit != null && (culprit.kind() == BadRow.Kind.SHAPE || culprit.kind() == BadRow.Kind.VALUE);
             return !held
                     && !checkedAnew
-                    && from.compareTo(placeOf(position)) <= 0
-                    && placeOf(position).compareTo(to) <= 0;
+                    && Stream.of(position, placeOf(position))
+                            .anyMatch(it -> from.compareTo(it) <= 0 && it.compareTo(to) <= 0);
         }
     }
 
