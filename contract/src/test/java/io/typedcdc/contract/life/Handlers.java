@@ -56,6 +56,9 @@ final class Handlers {
             case 2 -> execute(connection, life.target.postgres ? "SET TIME ZONE 'Asia/Tokyo'" : "SET XACT_ABORT ON");
             default -> {}
         }
+        if (life.flaws.isPresent() && change.position().commandId() % 2 == 0) {
+            life.flaws.get().handle(change, connection);
+        }
         life.journal.write(connection, 'c', Journal.describe(table, change), change.reprocessing());
         Slip now = slip;
         slip = null;
@@ -87,6 +90,9 @@ final class Handlers {
         List<Integer> statements = new ArrayList<>();
         for (Change<?, ?> change : changes) {
             String what = Journal.describe(tables.get(change.origin().table()), change);
+            if (life.flaws.isPresent()) {
+                life.flaws.get().handle(change, connection);
+            }
             life.journal.write(connection, 't', what, change.reprocessing());
             if (!(change instanceof Change.Loaded)) {
                 assertThat(life.source.history).as("the true history").containsKey(what);

@@ -65,6 +65,7 @@ final class Instance {
                 .onCommit(summary -> life.committed(this, summary));
         version.replicas().forEach(copy -> builder.replicate(copy.of(entities.get(copy.table()))));
         life.warehouse.filter(it -> name.equals(Life.MAIN)).ifPresent(it -> it.addTo(builder, entities));
+        life.flaws.filter(it -> name.equals(Life.MAIN)).ifPresent(it -> it.addTo(builder, entities));
         subscribe(builder);
         this.sync = Stepped.build(builder, life.clock);
         this.engine = Stepped.engineOf(sync);

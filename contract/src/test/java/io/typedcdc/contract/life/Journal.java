@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** What handlers have committed to the target, and what they are owed. */
 final class Journal {
@@ -46,6 +48,7 @@ final class Journal {
 
     private int lines;
     private boolean redone;
+    private IntPredicate excused = statement -> false;
 
     Journal(SourceWorld source, TargetWorld target) {
         this.source = source;
@@ -81,6 +84,12 @@ final class Journal {
     void gaveUp(int table) {
         owedAfter.remove(table);
         incomplete.add(table);
+    }
+
+    /** The changes of some statements may be set aside, and so may loaded rows. */
+    void excuse(IntPredicate statements) {
+        excused = statements;
+        IntStream.range(0, SourceWorld.TABLES).forEach(incomplete::add);
     }
 
     /** The user has asked for work to be done again. */
@@ -140,7 +149,9 @@ final class Journal {
     private void checkNoneIsMissing(int table, Set<String> seen) {
         int after = owedAfter.getOrDefault(table, Integer.MAX_VALUE);
         assertThat(source.history.values().stream()
-                        .filter(change -> change.table() == table && change.statement() > after)
+                        .filter(change -> change.table() == table
+                                && change.statement() > after
+                                && !excused.test(change.statement()))
                         .map(Committed::what)
                         .filter(what -> !seen.contains(what)))
                 .as("changes that a handler never got")

@@ -47,6 +47,7 @@ final class Life implements AutoCloseable {
     final TargetWorld target;
     final Journal journal;
     final Optional<Warehouse> warehouse;
+    final Optional<Flaws> flaws;
     final Clock clock = () -> this.nanos;
 
     int sourceNamesChangedAt = -1;
@@ -89,6 +90,9 @@ final class Life implements AutoCloseable {
         this.source = new SourceWorld(random, bulk, loads);
         this.journal = new Journal(source, target);
         this.warehouse = Optional.of(new Warehouse(this, new Random(seed))).filter(it -> seed % 4 < 2);
+        int kind = (int) (seed / 2 % 5);
+        this.flaws = kind < 3 ? Optional.empty() : Optional.of(new Flaws(this, new Random(seed), kind == 4));
+        flaws.filter(it -> it.setsAside).ifPresent(it -> journal.excuse(it::excuses));
         note("starter " + underStarter + ", loads " + loads + ", bulk " + bulk + ", linked " + linked + ", retention "
                 + retention + ", transactions " + hasTransactionHandler);
     }
@@ -148,7 +152,13 @@ final class Life implements AutoCloseable {
                 });
     }
 
+    void changeSource(Runnable change) {
+        change.run();
+        sourceChangedAt = time++;
+    }
+
     private void happen() {
+        flaws.ifPresent(Flaws::retrySome);
         int choice = random.nextInt(100);
         if (choice < 45) {
             commitOnSource();
@@ -399,6 +409,7 @@ final class Life implements AutoCloseable {
         }
         instance.version.handled().forEach(journal::caughtUp);
         warehouse.filter(it -> instance.name.equals(MAIN)).ifPresent(Warehouse::check);
+        flaws.filter(it -> instance.name.equals(MAIN)).ifPresent(Flaws::check);
         if (instance.builtAt <= targetTablesChangedAt) {
             return;
         }
@@ -418,6 +429,10 @@ final class Life implements AutoCloseable {
         Instance instance = first;
         for (int steps = 0; steps < MOST_STEPS; steps++) {
             nanos += Duration.ofSeconds(4).toNanos();
+            if (flaws.isPresent() && steps % 16 == 15) {
+                // A constraint's objection to loaded rows is final only once capture has passed the load.
+                source.settle();
+            }
             Step stepped = step(instance);
             instance = stepped.goesOn();
             if (stepped.caughtUp()) {
@@ -437,6 +452,7 @@ final class Life implements AutoCloseable {
         Instance instance = converge(instances.get(0));
         target.endRequests();
         check(converge(instance));
+        flaws.ifPresent(it -> it.mend(instances.get(0), this::converge));
         journal.check(last.handled(), loads, hasTransactionHandler ? List.of('c', 't') : List.of('c'));
         if (rival != null) {
             checkRivalsRows();

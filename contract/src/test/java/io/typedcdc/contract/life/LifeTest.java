@@ -48,6 +48,10 @@ class LifeTest {
             assertThat(COVERAGE)
                     .containsKeys(
                             "JDBC fault",
+                            "a handler refuses a change",
+                            "a retry",
+                            "a row that is set aside",
+                            "remedy: correct the row",
                             "a version at its commit's time",
                             "changes beside a load",
                             "changes of a table that loads",

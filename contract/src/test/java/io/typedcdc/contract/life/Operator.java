@@ -40,6 +40,9 @@ final class Operator {
             // Its entities name a table or an instance that has gone, so it is built again.
             life.followed("new names");
             return life.redeploy(stopped, stopped.version);
+        } else if (life.flaws.isPresent() && life.flaws.get().correct(message)) {
+            life.followed("correct the row");
+            return stopped;
         } else if (failure instanceof CdcGapException && message.contains("reload() with this table")) {
             int lost = stopped.tableIn(message);
             if (!life.source.tables.get(lost).mayHaveGap

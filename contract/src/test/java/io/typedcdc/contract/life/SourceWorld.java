@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceWorld implements AutoCloseable {
     static final int TABLES = 3;
 
-    private static final int KEYS = 6;
+    static final int KEYS = 6;
 
     /** Enough for the bulk paths. */
     private static final int MANY = 210;
@@ -102,6 +103,24 @@ final class SourceWorld implements AutoCloseable {
         }
         server.execute(sql + "COMMIT;");
         recordCommit();
+    }
+
+    /** Updates the rows that certain statements wrote, by statements that are not among those. */
+    void rewrite(SourceTable table, IntPredicate written) {
+        server.advanceClock(Duration.ofSeconds(1));
+        StringBuilder sql = new StringBuilder();
+        for (Entry row : List.copyOf(table.rows.values())) {
+            if (written.test(table.rows.get(row.id()).statement())) {
+                while (written.test(statements + 1)) {
+                    statements++;
+                }
+                change(sql, table, row.id(), row.id() < KEYS ? row.id() + 1 : KEYS + MANY, row.parent());
+            }
+        }
+        if (!sql.isEmpty()) {
+            server.execute("BEGIN TRANSACTION;\n" + sql + "COMMIT;");
+            recordCommit();
+        }
     }
 
     private void recordCommit() {
