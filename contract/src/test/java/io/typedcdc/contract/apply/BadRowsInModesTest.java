@@ -9,6 +9,7 @@ import io.typedcdc.RejectedChange;
 import io.typedcdc.Replica;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,6 +93,49 @@ class BadRowsInModesTest extends BadRowCase {
             catchUp(sync);
             assertThat(quantities("\"cdc_lsn\"")).isEqualTo(row(1, -1, correction.startsWith("DELETE") ? -1 : 5));
             assertThat(rejected().list()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 0})
+    void aHistoryGetsNoVersionFromTheMiddleOfABadCommit(int bad) {
+        try (CdcSync sync = begin(
+                        replica -> replica.where(item -> 1 / item.qty() < 2).keepHistory())
+                .build()) {
+            commit("UPDATE item SET qty = 999 WHERE id = 1; UPDATE item SET qty = " + bad + " WHERE id = 1");
+            commitQuantities(5);
+            catchUp(sync);
+            assertThat(quantities("\"cdc_valid_from\"")).isEqualTo(row(1, 5));
+            assertThat(rejected().list()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aFilteredLogGetsTheCorrectionOfARowThatItsFilterFailsOn() {
+        try (CdcSync sync = begin(
+                        replica -> replica.where(item -> 1 / item.qty() < 2).changeLog())
+                .build()) {
+            commitQuantities(0);
+            assertStops(sync, Code.HANDLER_FAILED).contains("(id=1)", "correct or delete");
+            commitQuantities(5);
+            catchUp(sync);
+            assertThat(quantities("\"cdc_lsn\"")).isEqualTo(row(1, 5));
+        }
+    }
+
+    @Test
+    void aSoftDeletingReloadGoesOnWhenItsBadRowIsDeleted() {
+        try (CdcSync sync = begin(Replica::softDelete).build()) {
+            commitQuantities(-1);
+            source.awaitCapture();
+            sync.reload(ITEM);
+            Assertions.catchThrowable(sync::runOnce);
+            source.mark();
+            assertStops(sync, Code.VALUE_REJECTED).contains("(id=1)", "correct or delete");
+            commit("DELETE FROM item WHERE id = 1");
+            settle(sync);
+            assertThat(target.column("SELECT \"id\" FROM \"item\" WHERE \"cdc_deleted_at\" IS NULL"))
+                    .isEqualTo(row(2));
         }
     }
 

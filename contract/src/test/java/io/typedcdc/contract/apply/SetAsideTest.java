@@ -77,6 +77,38 @@ class SetAsideTest extends BadRowCase {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aRowStaysAsTheLastCommitBeforeItsBadOneLeftIt(Flaw flaw) {
+        installItems("");
+        try (CdcSync sync = items()) {
+            loadAndSettle(sync);
+            commit(
+                    "UPDATE item SET qty = 999 WHERE id IN (1, 3); DELETE FROM item WHERE id = 2; INSERT INTO item VALUES (2, N'b', 2);"
+                            + " UPDATE item SET " + flaw.set + " WHERE id <= 3; UPDATE item SET " + GOOD
+                            + " WHERE id = 3");
+            catchUp(sync);
+            assertThat(List.of(item(1), item(2), item(3))).containsExactly(row("a", 1), row("a", 2), row("good", 3));
+            assertThat(rejectedKeys()).containsExactlyInAnyOrder("1", "2");
+        }
+    }
+
+    @Test
+    void aReloadForANewMaskKeepsNoClearRow() {
+        installItems("");
+        try (CdcSync sync = items()) {
+            loadAndSettle(sync);
+        }
+        commit("UPDATE item SET qty = -1 WHERE id = 7");
+        try (CdcSync sync = sync().replicate(Replica.of(ITEM).mask(ItemCdc.Columns.NAME, name -> "masked"))
+                .setAsideRejected()
+                .build()) {
+            settle(sync);
+            assertThat(target.column("SELECT DISTINCT name FROM item")).containsExactly("masked");
+            assertThat(rejectedKeys()).containsExactly("7");
+        }
+    }
+
     @Test
     void aRowThatIsChangedOftenHasOneEntry() {
         installItems("");

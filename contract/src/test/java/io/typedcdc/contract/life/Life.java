@@ -431,6 +431,7 @@ final class Life implements AutoCloseable {
             nanos += Duration.ofSeconds(4).toNanos();
             if (flaws.isPresent() && steps % 16 == 15) {
                 // A constraint's objection to loaded rows is final only once capture has passed the load.
+                source.server.advanceClock(Duration.ofMinutes(30));
                 source.settle();
             }
             Step stepped = step(instance);

@@ -122,7 +122,7 @@ public final class WritePlanner {
         @Nullable Object[] old = null;
         if (before != null) {
             boolean usable = edit.beforeIsWhole() || shape.copiesValues();
-            old = usable && !(updates && shape.copiesValues()) ? shape.row(before) : shape.keyRow(before);
+            old = usable && !(updates && shape.copiesValues()) ? oldRow(before) : shape.keyRow(before);
         }
         if (old != null && !updates) {
             sink.accept(new Write(shape.stamped(old, Operation.DELETE, edit), false, false, edit.position()));
@@ -131,6 +131,18 @@ public final class WritePlanner {
             Operation operation =
                     edit.isLoaded() ? Operation.LOAD : updates && old != null ? Operation.UPDATE : Operation.INSERT;
             sink.accept(new Write(shape.stamped(row, operation, edit), false, false, edit.position()));
+        }
+    }
+
+    /** The change that corrects a bad row has that row as its old one. */
+    private @Nullable Object @Nullable [] oldRow(@Nullable Object[] before) {
+        try {
+            return shape.row(before);
+        } catch (RuntimeException e) {
+            if (shape.entityKey().isEmpty() || !BadRow.mayCause(e)) {
+                throw e;
+            }
+            return shape.keyRow(before);
         }
     }
 

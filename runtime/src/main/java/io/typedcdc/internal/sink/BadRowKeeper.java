@@ -71,6 +71,7 @@ final class BadRowKeeper implements BadRows {
     private boolean passingOver;
     private boolean retrying;
     private int openBefore;
+    private @Nullable CdcException redo;
     private @Nullable CdcException blamed;
     private BooleanSupplier lesson = () -> false;
 
@@ -120,8 +121,14 @@ final class BadRowKeeper implements BadRows {
         return ids.get(destination.identity());
     }
 
-    /** Before a commit: a load that begins has all rows anew, and a destination that was forgotten needs none. */
-    void settleReloaded(Checkpoint next) {
+    /** A load that begins has all rows anew, and a destination that was forgotten needs none. */
+    void beforeCommit(Checkpoint next) {
+        if (redo != null) {
+            throw blame(redo, () -> {
+                suspects.inTheWay = passingOver;
+                return true;
+            });
+        }
         for (RejectedTable.Open entry : List.copyOf(entries.all())) {
             DestinationState state = next.states().get(entry.destination());
             if (state == null) {
@@ -178,7 +185,7 @@ final class BadRowKeeper implements BadRows {
         }
         boolean hopeless = passingOver
                 && !hasRoom()
-                && bad.culprits().stream().anyMatch(it -> sieveOf(it).isStillBad(it));
+                && bad.culprits().stream().anyMatch(it -> sieveOf(it).isStillBad(bad, it));
         boolean news = false;
         for (BadRow.Culprit culprit : bad.culprits()) {
             news |= sieveOf(culprit).suspect(bad, culprit);
@@ -269,6 +276,15 @@ final class BadRowKeeper implements BadRows {
         return replacing.stream()
                 .map(this::sieveOf)
                 .collect(toMap(it -> it.writer.table().name(), ReplicaSieve::missingRows));
+    }
+
+    /** For a row that has shown itself bad too late. The transaction goes on, so that one more is enough for all such rows. */
+    void redoBeforeCommit(CdcException failure) {
+        redo = failure;
+    }
+
+    void flush() {
+        destinations.flush();
     }
 
     boolean isPassingOver() {

@@ -112,7 +112,7 @@ public final class DatabaseSink implements Sink {
                 if (found != null) {
                     // The writes have locked their tables, so none can be altered or replaced before the commit.
                     found.requireSameTables();
-                    found.badRows().settleReloaded(next);
+                    found.badRows().beforeCommit(next);
                     at.store().rejected = at.rejected().write();
                 }
                 return at.store().close(from, next);

@@ -3,6 +3,7 @@ package io.typedcdc.internal.sink;
 import static java.util.Objects.requireNonNull;
 
 import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
 import io.typedcdc.Position;
 import io.typedcdc.internal.apply.BadRow;
@@ -14,7 +15,9 @@ import io.typedcdc.internal.apply.Write;
 import io.typedcdc.internal.apply.WritePlanner;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.source.RawChange;
+import io.typedcdc.internal.value.RowKey;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -31,6 +34,7 @@ final class ReplicaSieve extends Sieve {
     final ReplicaWriter writer;
 
     private final ReplicaSpec.Mode mode;
+    private final boolean hidesValues;
     private final RowShape<?, ?> shape;
     private final WritePlanner planner;
     private final Consumer<Write> writes;
@@ -40,11 +44,18 @@ final class ReplicaSieve extends Sieve {
 
     private final Consumer<Write> plan = planned::add;
 
+    /** The hashes of the keys that the commit at hand has written so far, while a later write of it could be held back. */
+    private int[] writtenKeys = new int[16];
+
+    private int written;
+    private Lsn writtenBy = Lsn.ZERO;
+
     /** @param writes takes the writes of a change that is retried */
     ReplicaSieve(BadRowKeeper keeper, Destination destination, ReplicaTables.Opened replica, Consumer<Write> writes) {
         super(keeper, destination);
         this.writer = replica.writer();
         this.mode = replica.spec().mode();
+        this.hidesValues = replica.spec().hidesValues();
         this.shape = writer.table().shape();
         this.planner = writer.table().planner();
         this.writes = writes;
@@ -88,13 +99,35 @@ final class ReplicaSieve extends Sieve {
             if (suspect != null && holdsBack(write, position, true, suspect.reason())) {
                 return;
             }
+            if (write.delete()
+                    && mode == ReplicaSpec.Mode.SOFT_DELETE
+                    && keeper.suspects.of(label, key).stream().anyMatch(Suspects.Suspect::held)) {
+                // The row would keep its bad values, in the work table.
+                keeper.flush();
+                planner.fitRowKey(write).ifPresent(row -> writer.work().remove(List.of(row)));
+            }
             // Each entry of a log stands for itself.
             supersede(key, position, mode != ReplicaSpec.Mode.CHANGE_LOG);
             passes = keepsTraces() || !isReplaced(key, position);
         }
         if (passes && fitted != null) {
             sink.accept(fitted);
+            if ((keeper.hasRoom() || keeper.isPassingOver()) && goesWithItsKey(position)) {
+                noteWritten(write, position.commitLsn());
+            }
         }
+    }
+
+    /** Whether the earlier changes of a key in a commit are held back with this one. They show a state that was never committed. */
+    private boolean goesWithItsKey(Position position) {
+        return mode != ReplicaSpec.Mode.CHANGE_LOG && position.operation() != RawChange.LOADED;
+    }
+
+    private void noteWritten(Write write, Lsn commit) {
+        written = commit.equals(writtenBy) ? written : 0;
+        writtenBy = commit;
+        writtenKeys = written < writtenKeys.length ? writtenKeys : Arrays.copyOf(writtenKeys, 2 * written);
+        writtenKeys[written++] = RowKey.of(write.row(), shape.entityKey()).hashCode();
     }
 
     /** The row has a newer change than its entries, and than any write that was refused in the work table. */
@@ -102,6 +135,14 @@ final class ReplicaSieve extends Sieve {
         keeper.suspects.of(label, key).stream()
                 .filter(it -> it.held() && position.commitLsn().isAfter(it.to().commitLsn()))
                 .forEach(keeper::use);
+        for (RejectedTable.Open entry : List.copyOf(entries().getOrDefault(key, List.of()))) {
+            if (!key.isEmpty()
+                    && goesWithItsKey(entry.position())
+                    && entry.position().commitLsn().equals(position.commitLsn())
+                    && entry.position().compareTo(position) < 0) {
+                keeper.entries.remove(entry.id());
+            }
+        }
         if (settles) {
             settle(key, position);
         }
@@ -122,7 +163,13 @@ final class ReplicaSieve extends Sieve {
                 throw failure;
             }
             return new BadRow(
-                    failure,
+                    failure.code() != Code.VALUE_REJECTED
+                            ? failure
+                            : new CdcException(
+                                    failure.code(),
+                                    "Filtering, mapping or masking failed on " + change.describe() + ". "
+                                            + failure.getMessage(),
+                                    failure),
                     List.of(new BadRow.Culprit(
                             writer.table().name(),
                             planner.keyOnly(edit),
@@ -135,6 +182,13 @@ final class ReplicaSieve extends Sieve {
         BadRow.Culprit culprit = bad.culprits().get(0);
         if (!holdsBack(culprit.write(), position, culprit.kind() != BadRow.Kind.SHAPE, culprit.reason())) {
             throw bad;
+        }
+        int hash = RowKey.of(culprit.write().row(), shape.entityKey()).hashCode();
+        if (goesWithItsKey(position)
+                && position.commitLsn().equals(writtenBy)
+                && Arrays.stream(writtenKeys, 0, written).anyMatch(it -> it == hash)
+                && suspect(bad, culprit, true)) {
+            keeper.redoBeforeCommit(bad);
         }
     }
 
@@ -193,6 +247,11 @@ final class ReplicaSieve extends Sieve {
 
     /** Keeps a culprit in mind, and tells whether that is news. */
     boolean suspect(BadRow failure, BadRow.Culprit culprit) {
+        return suspect(
+                failure, culprit, culprit.kind() == BadRow.Kind.REFUSAL || culprit.kind() == BadRow.Kind.CONFLICT);
+    }
+
+    private boolean suspect(BadRow failure, BadRow.Culprit culprit, boolean withEarlierChanges) {
         Position own = failure.wasHeld() ? null : culprit.write().position();
         Lsn commit = own == null ? failure.commit() : own.commitLsn();
         if (commit == null) {
@@ -200,7 +259,7 @@ final class ReplicaSieve extends Sieve {
         }
         String key = identify(culprit.write());
         Position to = own == null ? Suspects.endOf(commit) : Suspects.placeOf(own);
-        Position from = own == null ? Suspects.startOf(commit) : to;
+        Position from = own == null || (withEarlierChanges && goesWithItsKey(own)) ? Suspects.startOf(commit) : to;
         if (!keepsTraces() && keeper.hasRoom() && keeper.suspects.of(label, key).size() >= TRIES_OF_A_ROW) {
             from = Suspects.startOf(Lsn.ZERO);
         }
@@ -213,10 +272,11 @@ final class ReplicaSieve extends Sieve {
     }
 
     /** Whether a culprit was known to be bad, and no correction of it has been found. */
-    boolean isStillBad(BadRow.Culprit culprit) {
+    boolean isStillBad(BadRow failure, BadRow.Culprit culprit) {
         String key = identify(culprit.write());
         Position position = culprit.write().position();
-        return !keeper.suspects.of(label, key).isEmpty() && (position == null || !isCorrected(key, position));
+        return keeper.suspects.of(label, key).stream().anyMatch(it -> it.held() == failure.wasHeld())
+                && (position == null || !isCorrected(key, position));
     }
 
     /** Takes the writes that were refused out of the work table, before its rows are shown. */
@@ -235,6 +295,12 @@ final class ReplicaSieve extends Sieve {
 
     /** The rows that a reload has not got because they were set aside, and that it must not take for deleted. */
     List<Write> missingRows() {
+        if (hidesValues
+                && mode == ReplicaSpec.Mode.MIRROR
+                && writer.table().catalog().foreignKeys().isEmpty()) {
+            // The old row may be from before the mask.
+            return List.of();
+        }
         return entries().values().stream()
                 .flatMap(same -> keeper.entries.read(same.get(0).id()).flatMap(this::writeOf).stream())
                 .flatMap(write -> planner.fitRowKey(write).stream())

@@ -37,8 +37,9 @@ final class Suspects {
             boolean held) {
         boolean covers(Position position) {
             // The check of values costs nothing, so it is made anew, against the column as it is then.
-            boolean checkedAnew =
-                    culprit != null && (culprit.kind() == BadRow.Kind.SHAPE || culprit.kind() == BadRow.Kind.VALUE);
+            boolean checkedAnew = culprit != null
+                    && from.equals(to)
+                    && (culprit.kind() == BadRow.Kind.SHAPE || culprit.kind() == BadRow.Kind.VALUE);
             return !held
                     && !checkedAnew
                     && Stream.of(position, placeOf(position))
@@ -111,7 +112,7 @@ final class Suspects {
                                 suspect.failure,
                                 suspect.culprit,
                                 suspect.held));
-        return known == null;
+        return known == null || (!suspect.held && suspect.from.compareTo(known.from) < 0);
     }
 
     void removeIf(Predicate<Suspect> condition) {
