@@ -4,7 +4,10 @@ import static io.typedcdc.contract.engine.Rows.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.typedcdc.CdcColumn;
+import io.typedcdc.CdcEntity;
 import io.typedcdc.CdcException.Code;
+import io.typedcdc.CdcKey;
 import io.typedcdc.CdcSync;
 import io.typedcdc.RejectedChange;
 import io.typedcdc.Replica;
@@ -18,6 +21,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** With {@code setAsideRejected()} a replica goes on without the rows that it does not take. */
 class SetAsideTest extends BadRowCase {
+    @CdcEntity(table = "spelled")
+    record Tag(@CdcKey @CdcColumn(sqlType = "varchar(8)") String code, int n) {}
+
     private CdcSync items() {
         return sync(ITEM).setAsideRejected().build();
     }
@@ -31,8 +37,9 @@ class SetAsideTest extends BadRowCase {
             commit("UPDATE item SET name = N'b'; UPDATE item SET " + flaw.set + " WHERE id IN (7, 300, 301)");
             catchUp(sync);
 
-            assertThat(target.column("SELECT id FROM item WHERE name <> 'b' OR qty <> id"))
-                    .isEmpty();
+            assertThat(target.column("SELECT id FROM item WHERE name <> 'b' OR qty <> id ORDER BY id"))
+                    .isEqualTo(row(7, 300, 301));
+            assertThat(item(7)).isEqualTo(row("a", 7));
             assertThat(rejectedKeys()).containsExactly("7", "300", "301");
             assertThat(sync.status().rejected()).isEqualTo(3);
             RejectedChange entry = rejected().list().get(0);
@@ -194,6 +201,27 @@ class SetAsideTest extends BadRowCase {
             catchUp(sync);
             assertThat(sync.status().rejected()).isEqualTo(MANY / 8);
             assertThat(target.column("SELECT id FROM toy")).hasSize(MANY - MANY / 8);
+        }
+    }
+
+    @Test
+    void aRetriedDeleteLeavesARowThatIsBackInAnotherSpelling() {
+        assumeTarget(TargetKind.SQL_SERVER);
+        String table = "CREATE TABLE spelled (code varchar(8) PRIMARY KEY, n int NOT NULL); ";
+        install(table + "INSERT INTO spelled VALUES ('a', 1), ('b', 1)", SetAsideTest_TagCdc.TABLE);
+        target.execute(table + "CREATE TABLE remark (code varchar(8) REFERENCES spelled (code))");
+        try (CdcSync sync = sync(SetAsideTest_TagCdc.TABLE).setAsideRejected().build()) {
+            loadAndSettle(sync);
+            target.execute("INSERT INTO remark VALUES ('a'), ('b')");
+            commit("DELETE FROM spelled");
+            catchUp(sync);
+            commit("INSERT INTO spelled VALUES ('A', 2)");
+            catchUp(sync);
+            target.execute("DELETE FROM remark");
+            assertThat(rejected().retryAll()).isEqualTo(2);
+            catchUp(sync);
+            assertSameRows("spelled");
+            assertThat(rejected().list()).isEmpty();
         }
     }
 

@@ -11,6 +11,7 @@ import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.jdbc.KeyAfter;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -131,6 +132,27 @@ public final class WorkTable {
 
     public void remove(List<Write> rows) {
         writes.remove(rows);
+    }
+
+    /** The live rows, here or in the table, whose key the database takes for a write's though it may be spelled otherwise. */
+    public List<@Nullable Object[]> rowsLike(Write write) {
+        List<@Nullable Object[]> found = new ArrayList<>();
+        if (layout.keyHasEqualVariants()) {
+            Clause same = Clause.of("");
+            for (int i : layout.key()) {
+                CatalogColumn column = layout.columns().get(i);
+                same = same.then("t." + target.dialect().quote(column.name()) + " = ")
+                        .then(target.dialect().keyValue(column, write.row()[i]))
+                        .then(" AND ");
+            }
+            Clause live = same.then(table.isLive("t"));
+            found.addAll(target.read(table.name(), layout.columns(), live.sql(), live, 1));
+            if (exists()) {
+                Clause held = same.then(is("t", Action.UPSERT));
+                found.addAll(target.read(name, layout.columns(), held.sql(), held, 1));
+            }
+        }
+        return found;
     }
 
     long count(Action action) {

@@ -310,8 +310,18 @@ final class ReplicaSieve extends Sieve {
     @Override
     boolean retry(RejectedTable.Entry entry) {
         Optional<Write> stored = writeOf(entry).filter(it -> StoredValues.areFor(entry.values(), shape.columns()));
-        stored.ifPresent(write -> pass(write, entry.head().position(), writes));
+        stored.filter(write -> !isBackInAnotherSpelling(write))
+                .ifPresent(write -> pass(write, entry.head().position(), writes));
         return stored.isPresent();
+    }
+
+    /** Only the database can tell that an insert of 'A' has settled the delete of 'a'. Any other change comes with the old key. */
+    private boolean isBackInAnotherSpelling(Write write) {
+        return write.delete()
+                && planner.fitRowKey(write).stream()
+                        .flatMap(key -> writer.work().rowsLike(key).stream())
+                        .anyMatch(
+                                row -> !StoredValues.key(row, shape.entityKey()).equals(keyOf(write)));
     }
 
     private Optional<Write> writeOf(RejectedTable.Entry entry) {
