@@ -2,6 +2,7 @@ package io.typedcdc.contract.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.RejectedChange;
@@ -63,6 +64,15 @@ abstract class BadRowCase extends TargetCase {
         sync.runOnce();
         source.mark();
         catchUp(sync);
+    }
+
+    /** Whether a bad loaded row stops the first run depends on the target, and on how far capture has got. */
+    static void runUnlessItStops(CdcSync sync) {
+        try {
+            sync.runOnce();
+        } catch (CdcException e) {
+            assertThat(e.code()).isEqualTo(CdcException.Code.VALUE_REJECTED);
+        }
     }
 
     static void await(String what, BooleanSupplier condition) {

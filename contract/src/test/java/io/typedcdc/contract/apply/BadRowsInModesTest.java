@@ -9,7 +9,6 @@ import io.typedcdc.RejectedChange;
 import io.typedcdc.Replica;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -129,7 +128,7 @@ class BadRowsInModesTest extends BadRowCase {
             commitQuantities(-1);
             source.awaitCapture();
             sync.reload(ITEM);
-            Assertions.catchThrowable(sync::runOnce);
+            runUnlessItStops(sync);
             source.mark();
             assertStops(sync, Code.VALUE_REJECTED).contains("(id=1)", "correct or delete");
             commit("DELETE FROM item WHERE id = 1");

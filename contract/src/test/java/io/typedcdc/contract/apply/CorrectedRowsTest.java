@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,7 +86,7 @@ class CorrectedRowsTest extends BadRowCase {
         commit("UPDATE item SET " + flaw.set + " WHERE id = 400");
         try (CdcSync sync = sync(ITEM).windowSize(256).build()) {
             // Rows that may be ahead of capture can get the benefit of the doubt at first.
-            Throwable unused = Assertions.catchThrowable(sync::runOnce);
+            runUnlessItStops(sync);
             source.mark();
             commit("UPDATE item SET name = N'b' WHERE id = 1");
             assertStops(sync, Code.VALUE_REJECTED).contains("(id=400)", REMEDY);
