@@ -6,13 +6,16 @@ import io.typedcdc.CdcException;
 final class Advice {
     private Advice() {}
 
-    static String on(String database, CdcException failure, TableChoice choice) {
+    /** @param begun whether the database has a checkpoint, without which single tables cannot be reloaded */
+    static String on(String database, CdcException failure, TableChoice choice, boolean begun) {
         String advice =
                 switch (failure.code()) {
                     case GAP ->
-                        " For this connector, reload() means: stop it, add \"" + Offset.RELOAD
-                                + "\": \"schema.table\" to the offset of this database, and resume it."
-                                + " Or remove that offset, and with snapshot.mode=initial all of its tables are loaded.";
+                        (begun
+                                        ? " For this connector, reload() means: stop it, add \"" + Offset.RELOAD
+                                                + "\": \"schema.table\" to the offset of this database, and resume it."
+                                        : "")
+                                + " To load all of its tables, remove that database's offset, with snapshot.mode=initial.";
                     case SCHEMA_MISMATCH ->
                         choice.isFixed() ? "" : " Without entities, " + Settings.NOT_COLUMNS + " leaves a column out.";
                     default -> "";

@@ -4,6 +4,7 @@ import io.typedcdc.SqlVariant;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.ValueText;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -55,7 +56,10 @@ record Encoding(Supplier<SchemaBuilder> schema, UnaryOperator<Object> convert) {
                 switch (type.kind()) {
                     case BIGINT -> asItIs(SchemaBuilder::int64);
                     case INT -> new Encoding(SchemaBuilder::int32, value -> Math.toIntExact((Long) value));
-                    default -> new Encoding(SchemaBuilder::int16, value -> ((Long) value).shortValue());
+                    default ->
+                        new Encoding(
+                                SchemaBuilder::int16,
+                                value -> BigInteger.valueOf((Long) value).shortValueExact());
                 };
             case DECIMAL -> decimal(type, settings.getString(Settings.DECIMALS));
             case REAL -> asItIs(SchemaBuilder::float32);

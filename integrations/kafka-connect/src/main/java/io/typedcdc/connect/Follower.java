@@ -3,6 +3,7 @@ package io.typedcdc.connect;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
+import io.typedcdc.SyncResult;
 import io.typedcdc.internal.engine.Clock;
 import io.typedcdc.internal.engine.Engine;
 import io.typedcdc.internal.engine.Lease;
@@ -39,17 +40,20 @@ final class Follower {
     private final TableChoice choice;
     private final KafkaSink sink;
     private final Pace pace;
+    private final Clock clock;
     private RetryPolicy retries = RetryPolicy.endless();
     private volatile @Nullable Running running;
     private volatile boolean closed;
     private boolean inTurn;
+    private SyncResult.Outcome reported = SyncResult.Outcome.CAUGHT_UP;
 
-    Follower(Settings settings, String database, TableChoice choice, KafkaSink sink) {
+    Follower(Settings settings, String database, TableChoice choice, KafkaSink sink, Clock clock) {
         this.settings = settings;
         this.database = database;
         this.dataSource = settings.dataSource(database);
         this.choice = choice;
         this.sink = sink;
+        this.clock = clock;
         this.pace = new Pace(settings.duration(Settings.POLL));
     }
 
@@ -66,7 +70,8 @@ final class Follower {
         } catch (CdcException e) {
             disconnect();
             Duration pause = retries.after(e, sink.read().revision() > revision)
-                    .orElseThrow(() -> new ConnectException(Advice.on(database, e, choice), e));
+                    .orElseThrow(() -> new ConnectException(
+                            Advice.on(database, e, choice, sink.read().hasBegun()), e));
             if (!closed) {
                 LOG.warn("Database {} will be tried again in {} ms: {}", database, pause.toMillis(), e.getMessage());
             }
@@ -114,31 +119,41 @@ final class Follower {
     }
 
     private Duration run(Running current, BooleanSupplier timeIsUp) {
-        long began = Clock.SYSTEM.now();
+        long began = clock.now();
         Bookmark before = sink.read().position();
         if (current.chosen().provisional()) {
             requireSameChoice(current.chosen(), current.source());
         }
-        if (current.runs()
-                .run(Lease.NONE, () -> closed || timeIsUp.getAsBoolean())
-                .isEmpty()) {
+        Optional<SyncResult.Outcome> outcome = current.runs().run(Lease.NONE, () -> closed || timeIsUp.getAsBoolean());
+        if (outcome.isEmpty()) {
             // What it has read ahead goes, so that a task's memory depends on its threads alone.
             current.runs().engine().rest();
             return Duration.ZERO;
         }
         retries = RetryPolicy.endless();
+        report(outcome.get());
         sink.heartbeatIfDue();
-        return pace.after(Clock.SYSTEM.since(began), sink.read().position().equals(before));
+        return pace.after(clock.since(began), sink.read().position().equals(before));
+    }
+
+    /** A task that waits for capture looks as if it ran, so the log must say why nothing comes. */
+    private void report(SyncResult.Outcome outcome) {
+        if (outcome != reported && outcome == SyncResult.Outcome.CAPTURE_STALLED) {
+            LOG.warn("The capture job of database {} has recorded nothing for long. Check that it runs", database);
+        } else if (outcome != reported && outcome == SyncResult.Outcome.CAPTURE_NOT_READY) {
+            LOG.warn("Database {} waits for its capture job to reach a new capture instance, or the offset", database);
+        }
+        reported = outcome;
     }
 
     private TableChoice.Chosen choose() {
         try (Db db = Db.open(dataSource, "source", settings.duration(Settings.TIMEOUT))) {
-            return choice.choose(db, database, sink::positionOf);
+            return choice.choose(db, database, sink.past());
         }
     }
 
     private void requireSameChoice(TableChoice.Chosen chosen, Source source) {
-        if (!choice.choose(source.db(), database, sink::positionOf).equals(chosen)) {
+        if (!choice.choose(source.db(), database, sink.past()).equals(chosen)) {
             throw new CdcException(
                     Code.SCHEMA_MISMATCH, "Its tables changed while they were being described. Restart the task.");
         }
@@ -159,15 +174,15 @@ final class Follower {
                     readZone.run();
                     return choice.isOutdated(source.db(), chosen);
                 });
-        Progress progress = new Progress(
-                name, tables, new Progress.Listeners(List.of(), List.of()), timeout, RETENTION, Clock.SYSTEM);
+        Progress progress =
+                new Progress(name, tables, new Progress.Listeners(List.of(), List.of()), timeout, RETENTION, clock);
         Engine engine = new Engine(
                 new Engine.Settings(name, sink.start(), settings.getInt(Settings.WINDOW), false, 1),
                 source,
                 sink,
                 new OwnRequests(),
                 progress,
-                Clock.SYSTEM);
+                clock);
         engine.setStarted(true);
         return new Running(chosen, source, new Runs(name, engine, progress));
     }

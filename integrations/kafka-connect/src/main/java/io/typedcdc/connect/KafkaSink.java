@@ -16,13 +16,14 @@ import io.typedcdc.internal.engine.LoadedRows;
 import io.typedcdc.internal.engine.ReloadRequest;
 import io.typedcdc.internal.engine.Sink;
 import io.typedcdc.internal.engine.Start;
-import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
+import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.Gaps;
 import io.typedcdc.internal.source.PageSize;
 import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
+import io.typedcdc.internal.source.TableIdentity;
 import io.typedcdc.internal.source.Timeline;
 import io.typedcdc.internal.sync.StartPoints;
 import java.util.ArrayList;
@@ -67,6 +68,8 @@ final class KafkaSink implements Sink {
     private Patterns reload;
     private Checkpoint checkpoint;
     private final Map<Integer, Position> sent;
+    private final Map<Integer, String> keys;
+    private List<CapturedTable<?, ?>> described = List.of();
 
     /** The last that went out, which the records inside a piece repeat. */
     private Map<String, ?> offset;
@@ -91,12 +94,13 @@ final class KafkaSink implements Sink {
         this.reload = read.reload();
         this.checkpoint = read.checkpoint();
         this.sent = new HashMap<>(read.sent());
+        this.keys = new HashMap<>(read.keys());
         this.offset = stored == null ? Map.of() : stored;
     }
 
     /** The engine tells a sink when it has described the tables anew, and asks it once a minute whether to. */
-    void watch(Runnable described, BooleanSupplier outdated) {
-        onOpen = described;
+    void watch(Runnable opened, BooleanSupplier outdated) {
+        onOpen = opened;
         isOutdated = outdated;
     }
 
@@ -120,8 +124,15 @@ final class KafkaSink implements Sink {
         };
     }
 
-    Optional<Lsn> positionOf(TableName table) {
-        return positionOf(state -> state.identity().source().name().equals(table));
+    TableChoice.Past past() {
+        TableChoice.Past past = new TableChoice.Past(new HashMap<>(), new HashMap<>());
+        checkpoint.states().forEach((id, state) -> {
+            TableIdentity table = state.identity().source();
+            past.positions().put(table.name(), checkpoint.positionOf(id).lsn());
+            Optional.ofNullable(keys.get(table.objectId()))
+                    .ifPresent(key -> past.keys().put(table.name(), key));
+        });
+        return past;
     }
 
     @Override
@@ -132,11 +143,44 @@ final class KafkaSink implements Sink {
     @Override
     public Destinations open(Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables) {
         onOpen.run();
+        described = List.copyOf(tables.values());
+        described.forEach(this::admit);
         requestReloads(tables.values().stream().map(CapturedTable::spec).toList());
         return new Topics(
                 tables.values().stream().<Destination>map(Topic::new).toList(),
                 () -> split || weight >= FULL,
                 isOutdated);
+    }
+
+    private void admit(CapturedTable<?, ?> table) {
+        int id = table.identity().objectId();
+        for (DestinationState state : checkpoint.states().values()) {
+            if (state.identity().source().objectId() == id) {
+                Consumers.requireNothingRevealed(
+                        table, state.identity().source().name(), settings);
+                Consumers.requireSameKey(
+                        table, reload.match(table.spec().table().toString()) ? null : keys.get(id));
+            }
+        }
+        keys.put(id, Consumers.keyOf(table));
+    }
+
+    /** A table that joins without a load was captured before it was noticed, so it begins with the oldest change that there is. */
+    private Checkpoint withEarlyStarts(Checkpoint from, Checkpoint next) {
+        if (!from.hasBegun() || from.states().keySet().containsAll(next.states().keySet())) {
+            return next;
+        }
+        Map<String, DestinationState> states = new HashMap<>(next.states());
+        states.replaceAll((id, state) -> from.states().containsKey(id) || state.isLoading()
+                ? state
+                : described.stream()
+                        .filter(table -> table.identity().objectId()
+                                == state.identity().source().objectId())
+                        .flatMap(table -> table.floor().stream())
+                        .findFirst()
+                        .map(floor -> state.at(new Bookmark(floor.previous(), null)))
+                        .orElse(state));
+        return next.withStates(states);
     }
 
     private void requestReloads(List<TableSpec> specs) {
@@ -160,7 +204,7 @@ final class KafkaSink implements Sink {
     public Checkpoint commit(Checkpoint from, Supplier<Checkpoint> work) {
         origins.restart();
         try {
-            checkpoint = work.get().withRevision(from.revision() + 1);
+            checkpoint = withEarlyStarts(from, work.get()).withRevision(from.revision() + 1);
             // A table that loads, or that has got past its mark, has no more use for it.
             sent.entrySet()
                     .removeIf(mark -> positionOf(state -> !state.isLoading()
@@ -189,15 +233,6 @@ final class KafkaSink implements Sink {
     }
 
     private void publish() {
-        if (piece.isEmpty()) {
-            // Connect stores an offset only with a record.
-            String server = settings.getString(Settings.PREFIX);
-            add(
-                    settings.getString(Settings.HEARTBEAT_PREFIX) + "." + server,
-                    new Struct(HEARTBEAT_KEY).put("serverName", server),
-                    new Struct(HEARTBEAT_VALUE).put("ts_ms", System.currentTimeMillis()),
-                    new ConnectHeaders());
-        }
         send(true);
         published = checkpoint;
         publishedAt = Clock.SYSTEM.now();
@@ -214,9 +249,23 @@ final class KafkaSink implements Sink {
         }
     }
 
+    /**
+     * Connect stores an offset only with a record that it sends. Where a transformation may drop the last one, a heartbeat follows
+     * it; and where the piece commits as a whole, every record has the offset, in case that is dropped too.
+     */
     private void send(boolean whole) {
-        offset = Offset.write(settings.syncName(database), checkpoint, sent);
-        piece.set(piece.size() - 1, piece.get(piece.size() - 1).withOffset(offset));
+        offset = Offset.write(settings.syncName(database), checkpoint, sent, keys);
+        boolean mayDrop = settings.mayDropRecords();
+        int first = mayDrop && whole && outbox.canAbort() ? 0 : Math.max(0, piece.size() - 1);
+        piece.subList(first, piece.size()).replaceAll(record -> record.withOffset(offset));
+        if (piece.isEmpty() || mayDrop) {
+            String server = settings.getString(Settings.PREFIX);
+            add(
+                    settings.getString(Settings.HEARTBEAT_PREFIX) + "." + server,
+                    new Struct(HEARTBEAT_KEY).put("serverName", server),
+                    new Struct(HEARTBEAT_VALUE).put("ts_ms", System.currentTimeMillis()),
+                    new ConnectHeaders());
+        }
         // Even heartbeats must not pile up while the task is paused.
         outbox.put(this, piece, weight + offset.toString().length(), whole);
         clearPiece();

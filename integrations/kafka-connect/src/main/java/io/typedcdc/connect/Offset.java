@@ -1,9 +1,12 @@
 package io.typedcdc.connect;
 
+import static java.util.stream.Collectors.joining;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
 import io.typedcdc.Position;
+import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.sink.CheckpointText;
@@ -19,12 +22,14 @@ import org.jspecify.annotations.Nullable;
  * What Connect stores for one database.
  *
  * @param sent by a table's object id, the last change that was sent of a window that has not ended
+ * @param keys by a table's object id, the columns of its records' key
  * @param start where to begin, if somebody has said so and there is no checkpoint yet
  * @param reload the tables that somebody has asked to have loaded again
  */
 record Offset(
         Checkpoint checkpoint,
         Map<Integer, Position> sent,
+        Map<Integer, String> keys,
         @Nullable Lsn start,
         Patterns reload) {
     static final String RELOAD = "reload";
@@ -33,6 +38,7 @@ record Offset(
     private static final String VERSION = "version";
     private static final String CHECKPOINT = "checkpoint";
     private static final String SENT = "sent.";
+    private static final String KEY = "key.";
     private static final String FORGET = "forget";
     private static final String COMMIT_LSN = "commit_lsn";
     private static final String REMEDY = "Put back the offset as it was, or remove it to have the database begin anew.";
@@ -45,11 +51,17 @@ record Offset(
         return partition;
     }
 
-    static Map<String, String> write(String sync, Checkpoint checkpoint, Map<Integer, Position> sent) {
+    static String keyText(List<String> columns) {
+        return columns.stream().map(Sql::identifier).collect(joining(","));
+    }
+
+    static Map<String, String> write(
+            String sync, Checkpoint checkpoint, Map<Integer, Position> sent, Map<Integer, String> keys) {
         Map<String, String> offset = new HashMap<>();
         offset.put(VERSION, FORMAT);
         offset.put(CHECKPOINT, CheckpointText.write(sync, checkpoint));
         sent.forEach((table, position) -> offset.put(SENT + table, position.toString()));
+        keys.forEach((table, key) -> offset.put(KEY + table, key));
         return offset;
     }
 
@@ -57,14 +69,17 @@ record Offset(
     static Offset read(String sync, @Nullable Map<String, ?> stored) {
         Patterns none = new Patterns(List.of());
         if (stored == null) {
-            return new Offset(Checkpoint.none(List.of()), Map.of(), null, none);
+            return new Offset(Checkpoint.none(List.of()), Map.of(), Map.of(), null, none);
         }
         try {
             if (stored.containsKey(VERSION) || !stored.containsKey(COMMIT_LSN)) {
                 return readOurs(sync, stored);
             }
-            return new Offset(
-                    Checkpoint.none(List.of()), Map.of(), startOf(stored), Patterns.parse(RELOAD, stored.get(RELOAD)));
+            if (stored.containsKey(RELOAD) || stored.containsKey(FORGET)) {
+                throw new IllegalArgumentException(
+                        "Only a checkpoint can have reload or forget. Run the connector from the commit_lsn first.");
+            }
+            return new Offset(Checkpoint.none(List.of()), Map.of(), Map.of(), startOf(stored), none);
         } catch (IllegalArgumentException | ConfigException e) {
             throw new CdcException(
                     Code.CHECKPOINT_UNREADABLE,
@@ -85,9 +100,12 @@ record Offset(
             throw new IllegalArgumentException("It needs a version and a checkpoint, or else a commit_lsn.");
         }
         Map<Integer, Position> sent = new HashMap<>();
+        Map<Integer, String> keys = new HashMap<>();
         stored.forEach((field, value) -> {
             if (field.startsWith(SENT)) {
                 sent.put(Integer.valueOf(field.substring(SENT.length())), position(String.valueOf(value)));
+            } else if (field.startsWith(KEY)) {
+                keys.put(Integer.valueOf(field.substring(KEY.length())), String.valueOf(value));
             } else if (!Set.of(VERSION, CHECKPOINT, RELOAD, FORGET).contains(field)) {
                 throw new IllegalArgumentException(
                         "It has a field " + field + ". Only reload and forget can be added.");
@@ -97,6 +115,7 @@ record Offset(
         return new Offset(
                 without(checkpoint, Patterns.parse(FORGET, stored.get(FORGET))),
                 sent,
+                keys,
                 null,
                 Patterns.parse(RELOAD, stored.get(RELOAD)));
     }

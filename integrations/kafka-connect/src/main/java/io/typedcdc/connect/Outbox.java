@@ -87,7 +87,7 @@ final class Outbox {
         notifyAll();
     }
 
-    /** The next batch. Each ends with a piece, whose last record alone has the offset that covers it. */
+    /** The next batch. Each ends with a piece, whose last record has the offset that covers it. */
     @SuppressWarnings("WaitNotInLoop") // The worker asks again.
     synchronized List<SourceRecord> take(Duration patience) throws InterruptedException {
         toRelease.forEach(Outgoing::release);
@@ -114,7 +114,8 @@ final class Outbox {
         notifyAll();
         if (transactions != null) {
             switch (first.end()) {
-                case COMMIT -> transactions.commitTransaction();
+                // By its record, or a worker that stops inside the batch would commit a part of it.
+                case COMMIT -> transactions.commitTransaction(batch.get(batch.size() - 1));
                 case ABORT -> transactions.abortTransaction();
                 case OPEN -> toRelease = first.records();
             }

@@ -16,7 +16,7 @@ record Patterns(List<Pattern> each) {
     static Patterns parse(String setting, @Nullable Object text) {
         try {
             return new Patterns(COMMA.splitAsStream(Objects.toString(text, ""))
-                    .map(String::strip)
+                    .map(part -> part.strip().replace("\\,", ","))
                     .filter(part -> !part.isEmpty())
                     .map(part -> Pattern.compile(part, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE))
                     .toList());
@@ -25,7 +25,7 @@ record Patterns(List<Pattern> each) {
                     setting,
                     e.getPattern(),
                     "It is no regular expression: " + e.getDescription()
-                            + ". Put a backslash before a comma or a bracket that belongs to a name.");
+                            + ". Put a backslash before a comma inside a pattern, and before a bracket in a name.");
         }
     }
 

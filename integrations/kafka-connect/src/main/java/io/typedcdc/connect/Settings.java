@@ -59,7 +59,8 @@ final class Settings extends AbstractConfig {
     private static final Map<String, String> LACKING = Map.of(
             "column\\.(mask|truncate|propagate)\\..*|datatype\\.propagate\\..*|snapshot\\.select\\..*", "",
             "message\\.key\\.columns|converters|post\\.processors|snapshot\\.include\\.collection\\.list", "",
-            "schema\\.(include|exclude)\\.list|signal\\.data\\.collection", "",
+            "(table|column|schema)\\.(white|black)list|schema\\.(include|exclude)\\.list|signal\\.data\\.collection",
+                    "",
             "binary\\.handling\\.mode", "bytes",
             "(schema|field)\\.name\\.adjustment\\.mode", "none",
             "skipped\\.operations", "|none|t",
@@ -169,8 +170,15 @@ final class Settings extends AbstractConfig {
         return getString(SNAPSHOT).equals("initial");
     }
 
-    Patterns tablePatterns() {
-        return tables;
+    /** Whether the worker may leave out records that a task hands it. */
+    boolean mayDropRecords() {
+        Map<String, Object> given = originals();
+        return !isBlank((String) given.get("transforms"))
+                || String.valueOf(given.get("errors.tolerance")).strip().equalsIgnoreCase("all");
+    }
+
+    Patterns patterns(String setting) {
+        return Patterns.parse(setting, getString(setting));
     }
 
     boolean includes(TableName table) {
@@ -236,11 +244,17 @@ final class Settings extends AbstractConfig {
     private static void checkDatabases(String setting, @Nullable Object value) {
         List<String> names = value instanceof List<?> list
                 ? list.stream()
-                        .map(name -> name.toString().toLowerCase(Locale.ROOT))
+                        .map(name -> NOT_IN_A_TOPIC
+                                .matcher(name.toString())
+                                .replaceAll("_")
+                                .toLowerCase(Locale.ROOT))
                         .toList()
                 : List.of();
         if (names.isEmpty() || names.contains("") || Set.copyOf(names).size() < names.size()) {
-            throw new ConfigException(setting, value, "Name each database once, with commas between them.");
+            throw new ConfigException(
+                    setting,
+                    value,
+                    "Name each database once, with commas between them. Names that differ only in characters which topics cannot have need connectors with different prefixes.");
         }
     }
 }

@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Which tables of a database to follow, and which of their columns: the entities of a jar, or whatever is captured. */
@@ -50,6 +49,11 @@ final class TableChoice {
         List<CdcTable<?, ?>> tables() {
             return specs.stream().<CdcTable<?, ?>>map(RawTable::new).toList();
         }
+    }
+
+    /** What is stored of the tables that have been read before. */
+    record Past(Map<TableName, Lsn> positions, Map<TableName, String> keys) {
+        static final Past NONE = new Past(Map.of(), Map.of());
     }
 
     private record Instance(
@@ -74,9 +78,8 @@ final class TableChoice {
         return entities != null;
     }
 
-    /** @param positions how far each table has been read, if at all */
-    Chosen choose(Db db, String database, Function<TableName, Optional<Lsn>> positions) {
-        Chosen chosen = entities != null ? new Chosen(entities, Set.of(), false) : captured(db, positions);
+    Chosen choose(Db db, String database, Past past) {
+        Chosen chosen = entities != null ? new Chosen(entities, Set.of(), false) : captured(db, past);
         if (chosen.specs().isEmpty()) {
             throw new CdcException(
                     Code.NOT_INSTALLED,
@@ -130,7 +133,7 @@ final class TableChoice {
         }
     }
 
-    private Chosen captured(Db db, Function<TableName, Optional<Lsn>> positions) {
+    private Chosen captured(Db db, Past past) {
         List<Instance> instances = instances(db);
         List<TableName> names = instances.stream()
                 .map(Instance::table)
@@ -151,13 +154,12 @@ final class TableChoice {
                 // What an older instance lacks is looked up by key. Without one, the older columns last until it is
                 // read.
                 boolean waits = own.size() > 1
-                        && keyOf(table, newest).isEmpty()
-                        && positions
-                                .apply(table.name())
+                        && keyOf(table, newest, past).isEmpty()
+                        && Optional.ofNullable(past.positions().get(table.name()))
                                 .filter(at -> !covers(instances, newest, at.next()))
                                 .isPresent();
                 provisional |= waits;
-                specs.add(specOf(table, waits ? own.get(0) : newest));
+                specs.add(specOf(table, waits ? own.get(0) : newest, past));
             }
         }
         return new Chosen(specs, namesOf(instances), provisional);
@@ -170,8 +172,8 @@ final class TableChoice {
                         && !it.floor().isAfter(from));
     }
 
-    private TableSpec specOf(CatalogTable table, InstanceSchema instance) {
-        List<String> key = keyOf(table, instance);
+    private TableSpec specOf(CatalogTable table, InstanceSchema instance, Past past) {
+        List<String> key = keyOf(table, instance, past);
         List<ColumnSpec> columns = table.columns().stream()
                 .filter(column -> hasValues(column, instance))
                 .filter(column -> key.contains(column.name()) || settings.includes(table.name(), column.name()))
@@ -193,15 +195,22 @@ final class TableChoice {
                 key.stream().map(names::indexOf).toList());
     }
 
-    /** The primary key, or else a unique index that can serve as one. */
-    private static List<String> keyOf(CatalogTable table, InstanceSchema instance) {
+    /** The key that its records have had so far, or the primary key, or else a unique index that can serve as one. */
+    private static List<String> keyOf(CatalogTable table, InstanceSchema instance, Past past) {
+        if ("".equals(past.keys().get(table.name()))) {
+            // Its unread changes may be from before a new index, when the values were not unique.
+            return List.of();
+        }
         return table.uniqueKeys().stream()
                 .filter(index -> !index.partial()
                         && index.columns().stream()
                                 .allMatch(name -> table.column(name)
                                         .filter(column -> !column.nullable() && hasValues(column, instance))
                                         .isPresent()))
-                .min(Comparator.comparing((CatalogTable.UniqueKey index) -> !index.primary())
+                .min(Comparator.comparing((CatalogTable.UniqueKey index) -> !Offset.keyText(index.columns())
+                                .equals(past.keys().get(table.name())))
+                        .thenComparing(index -> !index.primary())
+                        .thenComparing(index -> !instance.isKeyedBy(index))
                         .thenComparing(CatalogTable.UniqueKey::name))
                 .map(CatalogTable.UniqueKey::columns)
                 .orElse(List.of());

@@ -27,10 +27,17 @@ public final class TypedCdcTask extends SourceTask {
     private final List<Follower> followers = new ArrayList<>();
     private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(
             0, work -> Threads.daemon("connect task", work), new ThreadPoolExecutor.DiscardPolicy());
+    private final Clock clock;
     private volatile Outbox outbox = new Outbox(null);
 
     /** For Connect, which makes its instances. */
-    public TypedCdcTask() {}
+    public TypedCdcTask() {
+        this(Clock.SYSTEM);
+    }
+
+    TypedCdcTask(Clock clock) {
+        this.clock = clock;
+    }
 
     @Override
     public String version() {
@@ -50,7 +57,7 @@ public final class TypedCdcTask extends SourceTask {
             for (String database : settings.databases()) {
                 KafkaSink sink =
                         new KafkaSink(settings, database, offsets.get(Offset.partition(settings, database)), outbox);
-                followers.add(new Follower(settings, database, choice, sink));
+                followers.add(new Follower(settings, database, choice, sink, clock));
             }
         } catch (CdcException e) {
             throw new ConnectException(e.getMessage(), e);
@@ -85,9 +92,9 @@ public final class TypedCdcTask extends SourceTask {
     }
 
     private void turn(Follower follower) {
-        long began = Clock.SYSTEM.now();
+        long began = clock.now();
         try {
-            schedule(follower, follower.turn(() -> Clock.SYSTEM.since(began).compareTo(TURN) > 0 && anotherWaits()));
+            schedule(follower, follower.turn(() -> clock.since(began).compareTo(TURN) > 0 && anotherWaits()));
         } catch (ConnectException e) {
             outbox.fail(e);
         } catch (RuntimeException | Error e) {

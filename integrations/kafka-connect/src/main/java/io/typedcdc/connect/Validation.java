@@ -5,6 +5,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.engine.Clock;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.CapturedTable;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
@@ -12,7 +13,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigValue;
@@ -51,6 +51,8 @@ final class Validation {
         }
         long began = Clock.SYSTEM.now();
         Set<String> found = new HashSet<>();
+        Set<String> qualified = new HashSet<>();
+        Set<String> columns = new HashSet<>();
         boolean sawAll = true;
         for (String database : settings.databases()) {
             if (Clock.SYSTEM.since(began).compareTo(TIME_ALLOWED) > 0) {
@@ -67,20 +69,42 @@ final class Validation {
                 return;
             }
             try (db) {
-                TableChoice.Chosen chosen = choice.choose(db, database, table -> Optional.empty());
-                chosen.specs().forEach(spec -> found.add(spec.table().toString()));
-                CapturedTable.describeAll(db, chosen.tables());
+                TableChoice.Chosen chosen = choice.choose(db, database, TableChoice.Past.NONE);
+                for (CapturedTable<?, ?> table :
+                        CapturedTable.describeAll(db, chosen.tables()).values()) {
+                    TableName name = table.identity().name();
+                    found.add(name.toString());
+                    qualified.add(database + "." + name);
+                    table.source().catalog().columns().forEach(column -> columns.add(name + "." + column.name()));
+                }
             } catch (CdcException e) {
                 sawAll = false;
                 report(
                         e.code() == Code.ACCESS_DENIED
                                 ? Settings.USER
                                 : choice.isFixed() ? Settings.ENTITIES : Settings.TABLES,
-                        Advice.on(database, e, choice));
+                        Advice.on(database, e, choice, false));
             }
         }
+        if (qualified.stream().anyMatch(settings.patterns(Settings.NOT_TABLES)::match)
+                && settings.patterns(Settings.NOT_TABLES).each().stream()
+                        .anyMatch(pattern -> settings.databases().stream()
+                                .anyMatch(name -> pattern.pattern().startsWith(name)))) {
+            report(
+                    Settings.NOT_TABLES,
+                    "A pattern begins with a database's name, so it leaves nothing out. Write schema.table.");
+        }
         if (sawAll) {
-            settings.tablePatterns()
+            // A misspelt pattern would publish the column that it was to keep back.
+            for (String setting : List.of(Settings.COLUMNS, Settings.NOT_COLUMNS)) {
+                settings.patterns(setting)
+                        .unmatched(columns)
+                        .forEach(pattern -> report(
+                                setting,
+                                "No column of a table that is followed matches " + pattern
+                                        + ". Write it as schema.table.column."));
+            }
+            settings.patterns(Settings.TABLES)
                     .unmatched(found)
                     .forEach(pattern -> report(
                             Settings.TABLES,

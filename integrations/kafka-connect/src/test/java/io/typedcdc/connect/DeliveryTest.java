@@ -9,6 +9,7 @@ import io.typedcdc.internal.Waiting;
 import io.typedcdc.testkit.EmbeddedSqlServer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -19,6 +20,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DeliveryTest {
@@ -66,7 +68,8 @@ class DeliveryTest {
         insert(db, LARGE + 1, LARGE + 1, 1);
 
         assertThat(brief(rig.await(LARGE + 1))).isEqualTo(expected("c", LARGE + 1));
-        assertThat(rig.offsetOf("shop")).containsOnlyKeys("version", "checkpoint");
+        assertThat(rig.offsetOf("shop"))
+                .allSatisfy((field, value) -> assertThat(field).doesNotStartWith("sent."));
     }
 
     @ParameterizedTest
@@ -83,6 +86,22 @@ class DeliveryTest {
         assertThat(brief(rig.await(2 * LARGE))).isEqualTo(expected("c", 2 * LARGE));
         assertThat(failed).isTrue();
         assertThat(rig.aborts).isEqualTo(boundary.equals("connector") ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"connector, false", "connector, true", "poll, false"})
+    void aTransformationThatDropsTheLastRecordMakesNothingRepeat(String boundary, boolean dropsHeartbeats) {
+        EmbeddedSqlServer db = rig.database("shop", TABLE);
+        rig.config.putAll(Map.of("transaction.boundary", boundary, "transforms", "filter"));
+        rig.startAndLoad();
+        rig.drops = record ->
+                record.value() == null || (dropsHeartbeats && record.topic().contains("heartbeat"));
+        db.execute("BEGIN TRANSACTION; INSERT INTO T VALUES (1, NULL); DELETE FROM T; COMMIT");
+        rig.await(2);
+        rig.start();
+        insert(db, 2, 2, 1);
+
+        assertThat(brief(rig.await(3))).containsExactly("c 1", "d 1", "c 2");
     }
 
     @Test
@@ -124,6 +143,22 @@ class DeliveryTest {
         Databases.STARTED.put("down", down);
 
         assertThat(brief(rig.await(2))).containsExactly("r 1", "r 2");
+    }
+
+    @Test
+    void aDatabaseWithMuchToReadGivesItsThreadToOneThatWaits() {
+        insert(rig.database("large", TABLE), 1, 2 * LARGE, 60_000);
+        insert(rig.database("small", TABLE), 0, 0, 1);
+        rig.config.put("task.threads", "1");
+        rig.start();
+        rig.await(1);
+        Waiting.sleep(Duration.ofMillis(1100));
+        rig.skipped = Duration.ofSeconds(10);
+
+        List<String> rows = new ArrayList<>(brief(rig.await(2 * LARGE + 1)));
+        assertThat(rows.indexOf("r 0")).isLessThan(2 * LARGE);
+        rows.remove("r 0");
+        assertThat(rows).isEqualTo(expected("r", 2 * LARGE));
     }
 
     @Test

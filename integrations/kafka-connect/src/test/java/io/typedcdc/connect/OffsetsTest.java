@@ -116,7 +116,9 @@ class OffsetsTest {
         rig.alter("shop", Map.of("commit_lsn", "00000000:00000000:0001"));
         rig.start();
 
-        assertThat(rig.awaitFailure()).contains("may be lost", "remove that offset");
+        assertThat(rig.awaitFailure())
+                .contains("may be lost", "remove that database's offset")
+                .doesNotContain("reload()");
     }
 
     @Test
@@ -124,15 +126,26 @@ class OffsetsTest {
         rig.database("other", "A (id int PRIMARY KEY)");
         rig.startAndLoad();
         Map<Map<String, ?>, String> refusals = Map.of(
-                rig.offsetWith("shop", "version", "2"), "Upgrade the connector",
-                rig.offsetWith("shop", "checkpoint", "x"), "damaged",
-                rig.offsetWith("shop", "relaod", "dbo.A"), "a field relaod",
-                rig.offsetWith("shop", "reload", "("), "no regular expression",
-                rig.offsetWith("shop", "forget", "dbo.C"), "no table dbo.C",
-                rig.offsetWith("shop", "sent.1", "x"), "not a position",
-                rig.offsetOf("other"), "that of sync erp.other",
-                Map.of("commit_lsn", "soon"), "is not an LSN",
-                Map.of(), "needs a version and a checkpoint");
+                rig.offsetWith("shop", "version", "2"),
+                "Upgrade the connector",
+                rig.offsetWith("shop", "checkpoint", "x"),
+                "damaged",
+                rig.offsetWith("shop", "relaod", "dbo.A"),
+                "a field relaod",
+                rig.offsetWith("shop", "reload", "("),
+                "no regular expression",
+                rig.offsetWith("shop", "forget", "dbo.C"),
+                "no table dbo.C",
+                rig.offsetWith("shop", "sent.1", "x"),
+                "not a position",
+                rig.offsetOf("other"),
+                "that of sync erp.other",
+                Map.of("commit_lsn", "0x20", "reload", "dbo.A"),
+                "Only a checkpoint",
+                Map.of("commit_lsn", "soon"),
+                "is not an LSN",
+                Map.of(),
+                "needs a version and a checkpoint");
 
         refusals.forEach((offset, words) -> assertThatThrownBy(() -> rig.alter("shop", offset))
                 .isInstanceOf(ConnectException.class)
@@ -143,7 +156,8 @@ class OffsetsTest {
     /** Workers have stored offsets like this one, so it must never be edited. */
     @Test
     void formatOneIsRead() {
-        Offset offset = Offset.read("erp.shop", Map.of("version", "1", "sent.7", "0x2B/3/0x2A/4", "checkpoint", """
+        Offset offset = Offset.read(
+                "erp.shop", Map.of("version", "1", "sent.7", "0x2B/3/0x2A/4", "key.7", "[id]", "checkpoint", """
                 destination.0.absent=false
                 destination.0.entity=dbo.A
                 destination.0.loading=false
@@ -162,6 +176,7 @@ class OffsetsTest {
                 version=1"""));
 
         assertThat(offset.checkpoint().positionOf("1.0").lsn()).isEqualTo(Lsn.parse("0x20"));
+        assertThat(offset.keys()).containsExactly(Map.entry(7, "[id]"));
         assertThat(offset.sent())
                 .containsExactly(Map.entry(7, new Position(Lsn.parse("0x2B"), 3, Lsn.parse("0x2A"), 4)));
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.typedcdc.testkit.EmbeddedSqlServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.apache.kafka.common.metrics.PluginMetrics;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -37,9 +39,15 @@ final class Rig implements AutoCloseable, SourceTaskContext, OffsetStorageReader
     final Map<Map<String, ?>, Map<String, ?>> offsets = new HashMap<>();
     int aborts;
 
+    /** Stands for a transformation. A worker stores no offset of a record that one drops. */
+    Predicate<SourceRecord> drops = record -> false;
+
+    /** How far the task's clock is ahead. */
+    volatile Duration skipped = Duration.ZERO;
+
     private final Map<Map<String, ?>, Map<String, ?>> uncommittedOffsets = new HashMap<>();
     private TypedCdcTask task;
-    private boolean commits;
+    private SourceRecord commitsAt;
     private boolean aborting;
 
     /** Starts a database that the connector follows, and captures the tables that the statements create. */
@@ -69,7 +77,7 @@ final class Rig implements AutoCloseable, SourceTaskContext, OffsetStorageReader
     /** Starts a task, in the place of one that then has crashed. */
     void start() {
         stop();
-        task = new TypedCdcTask();
+        task = new TypedCdcTask(() -> System.nanoTime() + skipped.toNanos());
         task.initialize(this);
         task.start(config);
     }
@@ -98,7 +106,8 @@ final class Rig implements AutoCloseable, SourceTaskContext, OffsetStorageReader
         } catch (InterruptedException e) {
             throw new IllegalStateException(e);
         }
-        for (SourceRecord it : batch) {
+        boolean commits = !batch.isEmpty() && batch.get(batch.size() - 1).equals(commitsAt);
+        for (SourceRecord it : batch.stream().filter(drops.negate()).toList()) {
             uncommittedOffsets.put(it.sourcePartition(), it.sourceOffset());
             if (!it.topic().startsWith("__debezium-heartbeat.")) {
                 uncommitted.add(
@@ -118,7 +127,7 @@ final class Rig implements AutoCloseable, SourceTaskContext, OffsetStorageReader
                 uncommitted.clear();
             }
         }
-        commits = false;
+
         aborting = false;
     }
 
@@ -220,12 +229,12 @@ final class Rig implements AutoCloseable, SourceTaskContext, OffsetStorageReader
 
     @Override
     public void commitTransaction() {
-        commits = true;
+        throw new UnsupportedOperationException();
     }
 
     @Override
     public void commitTransaction(SourceRecord record) {
-        throw new UnsupportedOperationException();
+        commitsAt = record;
     }
 
     @Override

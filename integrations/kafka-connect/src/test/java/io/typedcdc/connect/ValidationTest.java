@@ -39,6 +39,8 @@ class ValidationTest {
     @CsvSource(delimiter = '|', textBlock = """
             topic.prefix              | a b          | Use letters
             database.names            | shop,SHOP    | each database once
+            database.names            | a b,a_b      | different prefixes
+            table.include.list        | dbo.U{1\\,3} | no captured table
             database.names            | shop,nowhere | Cannot open database nowhere
             database.hostname         | both         | either this or database.url
             database.port             | 0            | at least 1
@@ -46,6 +48,9 @@ class ValidationTest {
             table.include.list        | dbo.(        | no regular expression
             table.include.list        | dbo.T,dbo.U  | matches dbo.U
             table.include.list        | T            | no captured table
+            table.exclude.list        | shop.dbo.T   | leaves nothing out
+            column.exclude.list       | dbo.T.nope   | matches dbo.T.nope
+            column.blacklist          | dbo.T.n      | lacks that setting
             entities.jar              | missing.jar  | has no entities
             snapshot.mode             | always       | initial, no_data
             binary.handling.mode      | hex          | lacks that setting

@@ -83,7 +83,7 @@ public record DestinationState(
         return holding != null && holding.replacing();
     }
 
-    DestinationState at(@Nullable Bookmark newPosition) {
+    public DestinationState at(@Nullable Bookmark newPosition) {
         return new DestinationState(identity, newPosition, phase, holding, reloadRequested, absent);
     }
 
