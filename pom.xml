@@ -43,6 +43,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <!-- Debezium 3.6.1, which tests compare with, does not run on 4.4. -->
     <kafka.version>4.3.0</kafka.version>
+    <debezium.version>3.6.1.Final</debezium.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
@@ -388,9 +389,33 @@
       </modules>
     </profile>
     <profile>
+      <!-- Tests the connector on a real broker and real workers. See docs/testing.md. -->
+      <id>kafka</id>
+      <modules>
+        <module>kafka</module>
+        <module>sample/connect</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Runs the connector's example. See docs/kafka-connect.md. -->
+      <id>connect-demo</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <errorprone.main>-g</errorprone.main>
+      </properties>
+      <modules>
+        <module>kafka</module>
+        <module>sample/connect</module>
+      </modules>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
+    <profile>
       <!-- Given no goal, it measures; given one, it only builds the module too. See docs/performance.md. -->
       <id>benchmarks</id>
       <modules>
+        <module>kafka</module>
         <module>benchmarks</module>
       </modules>
       <build>

@@ -16,10 +16,9 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <debezium.version>3.6.1.Final</debezium.version>
     <!-- docs/performance.md explains these. -->
     <bench.rows>1000000</bench.rows>
-    <bench.parts>targets,network,deployments,workloads,scale,cliffs,latency,features</bench.parts>
+    <bench.parts>targets,network,deployments,workloads,scale,cliffs,latency,features,connect,connect-idle</bench.parts>
     <bench.ratios>.*</bench.ratios>
     <bench.contenders>.*</bench.contenders>
     <bench.runs>3</bench.runs>
@@ -71,6 +70,11 @@
           <artifactId>spring-boot-starter-logging</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.typedcdc</groupId>
+      <artifactId>typed-cdc-kafka-tests</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>com.microsoft.sqlserver</groupId>

@@ -41,6 +41,8 @@ public final class Benchmarks {
             case "cliffs" -> Cliffs.measure();
             case "latency" -> Latency.measure();
             case "features" -> Features.measure(rows);
+            case "connect" -> Connect.measure(rows);
+            case "connect-idle" -> IdleConnectors.measure();
             default -> throw new IllegalArgumentException("There is no part called " + part + ".");
         }
     }

@@ -1,21 +1,18 @@
 package io.typedcdc.benchmarks.contender;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.typedcdc.benchmarks.data.Checksum;
 import io.typedcdc.benchmarks.data.Servers;
 import io.typedcdc.benchmarks.data.Source;
 import io.typedcdc.benchmarks.data.Target;
+import io.typedcdc.kafka.Plugins;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -33,13 +30,6 @@ public final class Debezium implements AutoCloseable {
     private static final String OFFSETS = "offsets";
     private static final String HISTORY = "history";
     private static final String SAVED = ".saved";
-    private static final Map<String, String> CONNECTION = Map.of(
-            "serverName", "database.hostname",
-            "portNumber", "database.port",
-            "user", "database.user",
-            "password", "database.password",
-            "encrypt", "driver.encrypt",
-            "trustServerCertificate", "driver.trustServerCertificate");
 
     private final Source source;
     private final Path folder = Files.createTempDirectory("debezium");
@@ -50,9 +40,7 @@ public final class Debezium implements AutoCloseable {
 
     /** Has it read the schema of a source that is not filled yet, and keeps that position for each run to start from. */
     public void prepare() throws Exception {
-        try (InputStream script = requireNonNull(Debezium.class.getResourceAsStream("/debezium.sql"))) {
-            Servers.execute(Servers.babelfishAsPostgres(), new String(script.readAllBytes(), UTF_8));
-        }
+        Servers.execute(Servers.babelfishAsPostgres(), Plugins.debeziumOnBabelfish());
         DebeziumRun.time(withHeartbeats(settings("no_data")), Debezium::isStreaming);
         copyState("", SAVED);
     }
@@ -102,6 +90,15 @@ public final class Debezium implements AutoCloseable {
         });
     }
 
+    /** The same settings for a Connect worker, which keeps the offsets itself. */
+    public Map<String, String> forWorker() throws IOException, SQLException {
+        copyState(SAVED, "");
+        Map<String, String> config = new HashMap<>();
+        settings("no_data").forEach((name, value) -> config.put((String) name, (String) value));
+        config.keySet().removeIf(name -> name.equals("name") || name.startsWith("offset."));
+        return config;
+    }
+
     @Override
     public void close() throws IOException {
         for (String file : List.of(OFFSETS, HISTORY, OFFSETS + SAVED, HISTORY + SAVED, "")) {
@@ -135,13 +132,7 @@ public final class Debezium implements AutoCloseable {
 
     private Properties settings(String snapshotMode, String url, int batch) throws SQLException {
         Properties settings = new Properties();
-        for (DriverPropertyInfo property : new SQLServerDriver().getPropertyInfo(url, null)) {
-            if (CONNECTION.containsKey(property.name)) {
-                settings.setProperty(CONNECTION.get(property.name), property.value);
-            }
-        }
-        // The driver's list leaves the password out.
-        settings.setProperty("database.password", url.replaceFirst("(?i).*;password=([^;]*).*", "$1"));
+        settings.putAll(Plugins.connection(url));
         settings.setProperty("name", "bench");
         settings.setProperty("topic.prefix", PREFIX);
         settings.setProperty("connector.class", "io.debezium.connector.sqlserver.SqlServerConnector");
