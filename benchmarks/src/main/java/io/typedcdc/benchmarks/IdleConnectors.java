@@ -33,15 +33,13 @@ final class IdleConnectors {
         List<TestDatabase> databases = new ArrayList<>();
         try (Cluster cluster = new Cluster(Path.of("target"), Cluster.LIGHT)) {
             Plugins.installOurs(cluster);
-            // The top tier would spend the whole time compiling, which is no part of the cost.
-            Worker worker = cluster.startWorker(Cluster.LIGHT, Map.of("exactly.once.source.support", "enabled"));
             while (databases.size() < DATABASES) {
                 databases.add(TestDatabase.create());
                 addTables(databases.get(databases.size() - 1));
             }
-            Cost spread = cost(worker, databases, DATABASES);
-            Cost together = cost(worker, databases, 1);
-            Cost alone = cost(worker, databases.subList(0, 1), 1);
+            Cost spread = cost(cluster, databases, DATABASES);
+            Cost together = cost(cluster, databases, 1);
+            Cost alone = cost(cluster, databases.subList(0, 1), 1);
             report("A further database in a task", together, alone);
             report("A further task", spread, together);
         } finally {
@@ -60,7 +58,10 @@ final class IdleConnectors {
         database.heartbeat();
     }
 
-    private static Cost cost(Worker worker, List<TestDatabase> databases, int tasks) throws Exception {
+    /** On a new worker, since one keeps some heap of the connectors that it has had. */
+    private static Cost cost(Cluster cluster, List<TestDatabase> databases, int tasks) throws Exception {
+        // The top tier would spend the whole time compiling, which is no part of the cost.
+        Worker worker = cluster.startWorker(Cluster.LIGHT, Map.of("exactly.once.source.support", "enabled"));
         String name = "idle-" + databases.size() + "-" + tasks;
         Map<String, String> config = Plugins.connection(databases.get(0).jdbcUrl());
         config.putAll(Map.of(
@@ -87,6 +88,7 @@ final class IdleConnectors {
                 (double) worker.cpu().minus(before).toMillis() / MEASURING.toSeconds(), liveBytes(worker) / 1024.0);
         worker.requireNoFailure(name);
         worker.delete(name);
+        worker.kill();
         Report.line(
                 "%d databases in %d tasks: %.1f ms of CPU a second, %,.0f KB of heap",
                 databases.size(), tasks, cost.cpuMillisPerSecond(), cost.heapKilobytes());
