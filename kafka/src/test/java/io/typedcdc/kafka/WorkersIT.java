@@ -92,7 +92,7 @@ class WorkersIT {
                 }
                 // Anything that is repeated comes before this last transaction.
                 shoppers.values().forEach(Shopper::commit);
-                await(
+                awaitThroughKills(
                         consumer,
                         "all changes",
                         () -> shoppers.entrySet().stream()
@@ -190,7 +190,7 @@ class WorkersIT {
         Worker newest = workers.get(1);
         List<Worker> busy = new ArrayList<>();
         newest.await("the tasks to run", () -> {
-            newest.requireNoFailure("kill");
+            restartTasksThatConnectFailed(newest);
             List<String> hosts = newest.tasks("kill").stream()
                     .filter(task -> task.path("state").asText().equals("RUNNING"))
                     .map(task -> task.path("worker_id").asText())
@@ -204,13 +204,30 @@ class WorkersIT {
         drain(consumer);
         Map<String, Integer> before = topics.stream()
                 .collect(toMap(topic -> topic, topic -> seenIn(topic).size()));
-        await(
+        awaitThroughKills(
                 consumer,
                 "changes of every database",
                 () -> topics.stream().allMatch(topic -> seenIn(topic).size() > before.get(topic)));
         busy.get(0).kill();
         workers.remove(busy.get(0));
         workers.add(cluster.startWorker(Cluster.LIGHT, WORKER));
+    }
+
+    private void awaitThroughKills(KafkaConsumer<String, String> consumer, String what, BooleanSupplier condition) {
+        await(consumer, what, () -> {
+            restartTasksThatConnectFailed(workers.get(0));
+            return condition.getAsBoolean();
+        });
+    }
+
+    /** Connect fails a task for good if the leader dies while the task asks it for fencing. No failure may be the connector's. */
+    private static void restartTasksThatConnectFailed(Worker worker) {
+        for (JsonNode task : worker.tasks("kill")) {
+            if (task.path("state").asText().equals("FAILED")) {
+                assertThat(task.path("trace").asText()).doesNotContain("io.typedcdc");
+                worker.call("POST", "/connectors/kill/restart?includeTasks=true&onlyFailed=true", null);
+            }
+        }
     }
 
     private void await(KafkaConsumer<String, String> consumer, String what, BooleanSupplier condition) {
