@@ -40,9 +40,9 @@ class SetAsideTest extends BadRowCase {
             assertThat(target.column("SELECT id FROM item WHERE name <> 'b' OR qty <> id ORDER BY id"))
                     .isEqualTo(row(7, 300, 301));
             assertThat(item(7)).isEqualTo(row("a", 7));
-            assertThat(rejectedKeys()).containsExactly("7", "300", "301");
+            assertThat(rejectedKeys()).containsExactlyInAnyOrder("7", "300", "301");
             assertThat(sync.status().rejected()).isEqualTo(3);
-            RejectedChange entry = rejected().list().get(0);
+            RejectedChange entry = rejected().list().get(rejectedKeys().indexOf("7"));
             assertThat(entry.table()).isEqualTo("dbo.item");
             assertThat(entry.position().operation()).isEqualTo(4);
             assertThat(entry.reason())

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import io.typedcdc.Change;
 import io.typedcdc.SyncStatus;
-import io.typedcdc.internal.Waiting;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.sql.Connection;
@@ -70,11 +69,8 @@ class BlockedCommitTest extends StarterCase {
 
             sync(context).close();
 
-            assertThat(Waiting.until(
-                            () -> !working.getName().equals("typed-cdc default"),
-                            Duration.ofMillis(10),
-                            Duration.ofSeconds(30)))
-                    .isTrue();
+            working.join(Duration.ofSeconds(30).toMillis());
+            assertThat(working.isAlive()).isFalse();
         });
     }
 

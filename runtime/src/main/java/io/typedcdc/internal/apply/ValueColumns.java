@@ -29,7 +29,10 @@ final class ValueColumns {
             String name = entity.columns().get(i).name();
             String written = replica.renames().getOrDefault(name, Naming.inTarget(replica.naming(), name));
             if (replica.leftOut().contains(name)) {
-                leftOut.add(written);
+                // A masked column is left out only by a tool that cannot compare it.
+                if (!replica.masks().containsKey(name)) {
+                    leftOut.add(written);
+                }
                 continue;
             }
             // A log has deletes that lack old values, and entries with no values at all.
