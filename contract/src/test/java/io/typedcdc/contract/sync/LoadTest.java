@@ -305,7 +305,8 @@ class LoadTest extends SyncCase {
                         LoadTest_EventCdc.TABLE,
                         (change, connection) -> change.newRow().ifPresent(seen::add));
 
-        assertThatThrownBy(() -> sync().replicate(LoadTest_EventCdc.TABLE)).hasMessageContaining("has no key");
+        assertThatThrownBy(() -> sync().replicate(LoadTest_EventCdc.TABLE).build())
+                .hasMessageContaining("has no key");
 
         run(sync.startFrom(StartPoint.now()));
         source.execute("INSERT INTO events VALUES (1), (1)");
