@@ -339,6 +339,11 @@ public final class Db implements AutoCloseable {
         }
     }
 
+    /** For going on after an error, with which a server may have dropped the statements that it had prepared. */
+    public void forgetStatements() {
+        quietly(kept::close);
+    }
+
     public DatabaseException failure(String what, SQLException cause) {
         return DatabaseException.of(what, cause, this::isAlive);
     }
