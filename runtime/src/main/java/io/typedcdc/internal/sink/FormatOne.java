@@ -98,7 +98,11 @@ final class FormatOne {
         String instance = fields.get(prefix + "identity");
         return new Identity(
                 new TableIdentity(
-                        name(id, 1), TableIdentity.UNKNOWN, instance.isEmpty() ? Set.of() : Set.of(instance), ""),
+                        name(id, 1),
+                        TableIdentity.UNKNOWN,
+                        instance.isEmpty() ? Set.of() : Set.of(instance),
+                        "",
+                        Map.of()),
                 requireNonNullElse(id.group(5), ""),
                 id.group(3) == null
                         ? null

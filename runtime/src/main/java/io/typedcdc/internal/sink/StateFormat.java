@@ -1,16 +1,23 @@
 package io.typedcdc.internal.sink;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.TableIdentity;
 import io.typedcdc.internal.source.TableScan;
 import java.time.LocalDateTime;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A destination's state as checkpoint format 2 stores it. */
@@ -22,14 +29,9 @@ final class StateFormat {
     }
 
     static Fields fieldsOf(DestinationState state) {
-        TableIdentity source = state.identity().source();
         Fields fields = new Fields()
                 .put("entity", state.identity().entity())
-                .put("source.schema", source.name().schema())
-                .put("source.table", source.name().name())
-                .put("source.objectId", source.objectId())
-                .putList("source.instance", new TreeSet<>(source.instances()))
-                .put("source.scanOrder", source.scanOrder())
+                .putAll("source", fieldsOf(state.identity().source()))
                 .put("loading", state.isLoading())
                 .put("reloadRequested", state.reloadRequested())
                 .put("absent", state.absent());
@@ -63,6 +65,25 @@ final class StateFormat {
         return fields;
     }
 
+    static Fields fieldsOf(TableIdentity source) {
+        return new Fields()
+                .put("schema", source.name().schema())
+                .put("table", source.name().name())
+                .put("objectId", source.objectId())
+                .putList("instance", new TreeSet<>(source.instances()))
+                .put("scanOrder", source.scanOrder())
+                .put("types", write(source.columnTypes()));
+    }
+
+    static TableIdentity sourceOf(Fields fields) {
+        return new TableIdentity(
+                new TableName(fields.get("schema"), fields.get("table")),
+                Integer.parseInt(fields.get("objectId")),
+                Set.copyOf(fields.list("instance")),
+                fields.get("scanOrder"),
+                columnTypes(fields.get("types", "")));
+    }
+
     /** @throws IllegalArgumentException if the text is damaged */
     static DestinationState read(String text) {
         return read(Fields.parse(text));
@@ -90,11 +111,7 @@ final class StateFormat {
 
     private static Identity identity(Fields fields) {
         return new Identity(
-                new TableIdentity(
-                        new TableName(fields.get("source.schema"), fields.get("source.table")),
-                        Integer.parseInt(fields.get("source.objectId")),
-                        Set.copyOf(fields.list("source.instance")),
-                        fields.get("source.scanOrder")),
+                sourceOf(fields.part("source")),
                 fields.get("entity"),
                 fields.has("target.table")
                         ? new Identity.Table(
@@ -104,6 +121,25 @@ final class StateFormat {
                                 Long.parseLong(fields.get("target.checkpointId")),
                                 fields.part("definition").toString())
                         : null);
+    }
+
+    /** As in {@code 1 int;2 varchar(50)}. */
+    private static @Nullable String write(Map<Integer, SqlType> columnTypes) {
+        return columnTypes.isEmpty()
+                ? null
+                : new TreeMap<>(columnTypes)
+                        .entrySet().stream()
+                                .map(column -> column.getKey() + " " + column.getValue())
+                                .collect(joining(";"));
+    }
+
+    private static Map<Integer, SqlType> columnTypes(String text) {
+        return text.isEmpty()
+                ? Map.of()
+                : Stream.of(text.split(";", -1))
+                        .map(column -> column.split(" ", 2))
+                        .collect(toMap(
+                                parts -> Integer.valueOf(parts[0]), parts -> SqlType.parse(parts[parts.length - 1])));
     }
 
     private static @Nullable Overlap overlap(Fields fields) {

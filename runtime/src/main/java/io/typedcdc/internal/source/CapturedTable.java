@@ -1,5 +1,6 @@
 package io.typedcdc.internal.source;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.typedcdc.CdcException;
@@ -8,6 +9,7 @@ import io.typedcdc.CdcTable;
 import io.typedcdc.DriftFinding;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.Sql;
+import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.drift.Comparison;
 import io.typedcdc.internal.drift.InstanceSchema;
 import io.typedcdc.internal.drift.SchemaReader;
@@ -61,7 +63,8 @@ public final class CapturedTable<E, K> {
                 source.catalog().name(),
                 instances.get(0).tableId(),
                 instances.stream().map(CaptureInstance::identity).collect(toSet()),
-                ScanOrder.of(source).map(ScanOrder::identity).orElse(""));
+                ScanOrder.of(source).map(ScanOrder::identity).orElse(""),
+                source.columns().stream().collect(toMap(CatalogColumn::id, CatalogColumn::type, (one, same) -> one)));
     }
 
     public static <E, K> CapturedTable<E, K> describe(Db db, CdcTable<E, K> table) {

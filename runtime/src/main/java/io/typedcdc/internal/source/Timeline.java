@@ -36,6 +36,10 @@ public final class Timeline {
         return commit("m.tran_end_time > CAST(? AS datetime) ORDER BY m.start_lsn", WindowBounds.toTick(time, true));
     }
 
+    public Optional<Poll.Commit> firstAfter(Lsn lsn) {
+        return commit("m.start_lsn > CAST(? AS binary(10)) ORDER BY m.start_lsn", lsn);
+    }
+
     Optional<Poll.Commit> newest() {
         return commit("m.start_lsn > CAST(? AS binary(10)) ORDER BY m.start_lsn DESC", Lsn.ZERO);
     }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.TableIdentity;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -46,8 +47,8 @@ class MatchingTest {
 
     @Test
     void aStateWithoutAnObjectIdIsFoundByItsCaptureInstance() {
-        TableIdentity old =
-                new TableIdentity(new TableName("dbo", "box"), TableIdentity.UNKNOWN, Set.of("instance 1"), "");
+        TableIdentity old = new TableIdentity(
+                new TableName("dbo", "box"), TableIdentity.UNKNOWN, Set.of("instance 1"), "", Map.of());
 
         assertThat(match(checkpoint(5, streaming(through("", old))), handlers("crate", 1)))
                 .containsExactly("a");

@@ -24,7 +24,7 @@ final class Samples {
     }
 
     static TableIdentity table(String name, int objectId) {
-        return new TableIdentity(new TableName("dbo", name), objectId, Set.of("instance " + objectId), "id");
+        return new TableIdentity(new TableName("dbo", name), objectId, Set.of("instance " + objectId), "id", Map.of());
     }
 
     static FakeHandlers handlers(String table, int objectId) {

@@ -149,7 +149,9 @@ class TransitionsTest {
     private FakeHandlers scannedBy(String order) {
         TableIdentity table = lids.identity().source();
         return new FakeHandlers(new Identity(
-                new TableIdentity(table.name(), table.objectId(), table.instances(), order), "app.lid", null));
+                new TableIdentity(table.name(), table.objectId(), table.instances(), order, table.columnTypes()),
+                "app.lid",
+                null));
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Overlap;
@@ -13,6 +14,7 @@ import io.typedcdc.internal.source.TableIdentity;
 import io.typedcdc.internal.source.TableScan;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -63,7 +65,11 @@ class StateFormatTest {
             source.table=gr\\u00F6\\u00DFe""";
 
     private static final TableIdentity SOURCE = new TableIdentity(
-            new TableName("dbo", "größe"), 4, Set.of("6@2026-03-02T12:00", "5@2026-03-01T12:00"), "fedcba9876543210");
+            new TableName("dbo", "größe"),
+            4,
+            Set.of("6@2026-03-02T12:00", "5@2026-03-01T12:00"),
+            "fedcba9876543210",
+            Map.of());
     private static final LocalDateTime TIME = LocalDateTime.parse("2026-03-01T12:00:00.003");
 
     private static void assertStoredAs(String text, DestinationState state) {
@@ -129,7 +135,12 @@ class StateFormatTest {
                                         names,
                                         Arbitraries.integers(),
                                         texts.set().ofMaxSize(2),
-                                        texts)
+                                        texts,
+                                        Arbitraries.maps(
+                                                        Arbitraries.integers().between(1, 1024),
+                                                        Arbitraries.of("int", "decimal(9,2)", "varchar(max)", "time(3)")
+                                                                .map(SqlType::parse))
+                                                .ofMaxSize(3))
                                 .as(TableIdentity::new),
                         texts,
                         Combinators.combine(names, texts, Arbitraries.longs(), Arbitraries.longs())
