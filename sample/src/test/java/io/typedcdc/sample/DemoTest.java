@@ -39,6 +39,14 @@ class DemoTest {
     }
 
     @Test
+    void printsWhatTheReadmeShows() throws Exception {
+        demo.run();
+
+        assertThat(output.toString(StandardCharsets.UTF_8).lines())
+                .containsSequence(Page.README.blocks("text").get(0).lines().toList());
+    }
+
+    @Test
     void worksWhileCaptureLagsBySeconds() throws Exception {
         source.setCaptureLag(Duration.ofSeconds(2));
 

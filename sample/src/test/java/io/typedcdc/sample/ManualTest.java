@@ -14,17 +14,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compiles each Java example of the README and the docs with the processor, and runs those that are statements. */
 class ManualTest {
-    private static final Path README = Path.of("../README.md");
-    private static final Pattern JAVA_BLOCK = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
     private static final String IMPORTS = Stream.of(
                     "io.typedcdc",
                     "io.typedcdc.spring",
@@ -40,6 +38,8 @@ class ManualTest {
                     "javax.sql",
                     "org.junit.jupiter.api",
                     "org.junit.jupiter.api.extension",
+                    "org.springframework.boot",
+                    "org.springframework.boot.autoconfigure",
                     "org.springframework.context.annotation",
                     "org.springframework.jdbc.core",
                     "org.springframework.stereotype",
@@ -51,62 +51,81 @@ class ManualTest {
 
     @TestFactory
     List<DynamicTest> examples() throws IOException {
-        List<DynamicTest> tests = new ArrayList<>();
-        try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-            // Its example is about the contract suite, which cannot be seen from here.
-            for (Path page : Stream.concat(Stream.of(README), docs.sorted())
-                    .filter(page -> !page.endsWith("testing.md"))
-                    .toList()) {
-                for (String example : examplesOf(page)) {
-                    Path folder = folders.resolve("example" + tests.size());
-                    tests.add(DynamicTest.dynamicTest(
-                            page.getFileName() + ": "
-                                    + example.lines().findFirst().orElseThrow(),
-                            () -> check(example, folder)));
-                }
-            }
-        }
+        List<DynamicTest> tests = Stream.concat(Stream.of(Page.README), Page.in(Page.ROOT.resolve("docs")).stream())
+                .filter(page -> !page.equals(Page.RECIPES))
+                .flatMap(page -> examplesOf(page).stream().map(example -> test(page, example, () -> check(example))))
+                .toList();
         assertThat(tests).hasSizeGreaterThan(10);
         return tests;
     }
 
-    private static List<String> examplesOf(Path page) throws IOException {
-        return JAVA_BLOCK
-                .matcher(Files.readString(page))
-                .results()
-                .map(block -> block.group(1).replaceAll("(?m)^import .*", "").strip())
+    /** The page begins with the source's rows and a method that the recipes share. */
+    @TestFactory
+    List<DynamicTest> recipes() {
+        List<String> blocks = examplesOf(Page.RECIPES);
+        String shared = blocks.get(0) + "String firstRows() { return \"\"\"\n"
+                + Page.RECIPES.blocks("sql").get(0) + "\"\"\"; }";
+        List<DynamicTest> tests = blocks.stream()
+                .skip(1)
+                .map(recipe -> test(Page.RECIPES, recipe, () -> {
+                    assertThat(recipe).as("A recipe asserts its outcome").contains("assert");
+                    run(compileIn("Recipe", shared + method(recipe)));
+                }))
+                .toList();
+        assertThat(tests).isNotEmpty();
+        return tests;
+    }
+
+    private static DynamicTest test(Page page, String example, Executable check) {
+        return DynamicTest.dynamicTest(
+                page.name() + ": " + example.lines().findFirst().orElseThrow(), check);
+    }
+
+    private static List<String> examplesOf(Page page) {
+        return page.blocks("java").stream()
+                .map(block -> block.replaceAll("(?m)^(package|import) .*", "").strip())
                 .toList();
     }
 
-    private static void check(String example, Path folder) throws Exception {
-        Files.createDirectories(folder);
+    private void check(String example) throws Exception {
         if (example.contains("@CdcEntity")) {
-            compile(folder, Map.of("Declarations", example.replace("public record", "record")));
-            return;
-        }
-        boolean isDeclaration = example.startsWith("@");
-        String statements = example.startsWith(".") ? "run(builder -> builder" + example + ");" : example;
-        String members = isDeclaration
-                ? example + "\nvoid example() {}"
-                : "void example() throws Exception {\n" + statements + "\n}";
-        compile(
-                folder,
-                Map.of(
-                        "Customer", examplesOf(README).get(0),
-                        "Scene", Files.readString(Path.of("src/test/resources/manual/Scene.txt")),
-                        "Example", "public class Example extends Scene {\n" + members + "\n}"));
-        if (!isDeclaration) {
-            try (URLClassLoader loader =
-                    new URLClassLoader(new URL[] {folder.toUri().toURL()}, ManualTest.class.getClassLoader())) {
-                ((Callable<?>) loader.loadClass("manual.Example")
-                                .getConstructor()
-                                .newInstance())
-                        .call();
-            }
+            compile(Map.of("Declarations", example.replace("public record", "record")));
+        } else if (example.startsWith("@")) {
+            compileIn("Scene", example + method(""));
+        } else {
+            run(compileIn(
+                    "Scene", method(example.startsWith(".") ? "run(builder -> builder" + example + ");" : example)));
         }
     }
 
-    private static void compile(Path folder, Map<String, String> sources) throws IOException {
+    private static String method(String statements) {
+        return "\nvoid example() throws Exception {\n" + statements + "\n}";
+    }
+
+    /** Compiles the members as a subclass of one of the classes in the resources. */
+    private Path compileIn(String scene, String members) throws IOException {
+        String customer = examplesOf(Page.README).stream()
+                .filter(example -> example.contains("@CdcEntity"))
+                .findFirst()
+                .orElseThrow();
+        return compile(Map.of(
+                "Customer",
+                customer,
+                scene,
+                Files.readString(Path.of("src/test/resources/manual/" + scene + ".txt")),
+                "Example",
+                "public class Example extends " + scene + " {\n" + members + "\n}"));
+    }
+
+    private static void run(Path classes) throws Exception {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {classes.toUri().toURL()}, ManualTest.class.getClassLoader())) {
+            ((Callable<?>) loader.loadClass("manual.Example").getConstructor().newInstance()).call();
+        }
+    }
+
+    private Path compile(Map<String, String> sources) throws IOException {
+        Path folder = Files.createTempDirectory(folders, "example");
         List<String> arguments = new ArrayList<>(List.of(
                 "-processorpath",
                 System.getProperty("java.class.path"),
@@ -121,5 +140,6 @@ class ManualTest {
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler().run(null, errors, errors, arguments.toArray(String[]::new));
         assertThat(status).as(errors.toString(StandardCharsets.UTF_8)).isZero();
+        return folder;
     }
 }

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,59 +22,79 @@ class QuickStartIT {
     Path project;
 
     @BeforeEach
-    void writeSources() throws IOException {
-        Path sources = Files.createDirectories(project.resolve("src/main/java"));
-        Files.writeString(sources.resolve("Customer.java"), block("java", 0));
-        Files.writeString(sources.resolve("Main.java"), """
-                import io.typedcdc.*;
-                import io.typedcdc.testkit.EmbeddedSqlServer;
+    void writeTheEntity() throws IOException {
+        write("Customer", block("java", 0));
+    }
 
-                public class Main {
-                    public static void main(String[] args) {
-                        try (var from = EmbeddedSqlServer.start(); var to = EmbeddedSqlServer.start()) {
-                            from.execute("CREATE TABLE Customers (id int PRIMARY KEY, name varchar(50), Status varchar(2));"
-                                    + "INSERT Customers VALUES (7, 'Harbour Books', 'A')");
-                            var source = from.dataSource();
-                            var target = to.dataSource();
-                            %s
-                            to.execute("IF NOT EXISTS (SELECT 1 FROM Customers WHERE id = 7) THROW 50000, 'Not copied', 1");
-                        }
+    @Test
+    void springBoot() throws IOException {
+        write("ShopApplication", block("java", 1));
+        write("Probe", """
+                package shop;
+
+                import io.typedcdc.spring.CdcSyncs;
+                import io.typedcdc.testkit.EmbeddedSqlServer;
+                import javax.sql.DataSource;
+                import org.springframework.boot.ApplicationRunner;
+                import org.springframework.context.ConfigurableApplicationContext;
+                import org.springframework.context.annotation.*;
+                import org.springframework.jdbc.core.JdbcTemplate;
+
+                @Configuration
+                class Probe {
+                    @Bean(defaultCandidate = false)
+                    DataSource cdcSource() {
+                        var source = EmbeddedSqlServer.start();
+                        source.execute(%s);
+                        return source.dataSource();
+                    }
+
+                    @Bean
+                    ApplicationRunner print(CdcSyncs syncs, JdbcTemplate target, ConfigurableApplicationContext context) {
+                        return arguments -> {
+                            for (int i = 0; i < 600 && syncs.get("default").status().rowsLoaded() == 0; i++) {
+                                Thread.sleep(100);
+                            }
+                            System.out.println(target.queryForList("SELECT name, status FROM customers"));
+                            context.close();
+                        };
                     }
                 }
-                """.formatted(block("java", 1)));
+                """.formatted(theTable()));
+        Files.writeString(
+                Files.createDirectories(project.resolve("src/main/resources")).resolve("application.properties"),
+                block("properties", 0) + """
+                        SOURCE_PASSWORD=
+                        TARGET_PASSWORD=
+                        spring.datasource.url=jdbc:h2:mem:warehouse;DATABASE_TO_LOWER=TRUE
+                        """);
+
+        assertThat(maven(block("xml", 0), "spring-boot:run")).contains("[{name=Harbour Books, status=A}]");
     }
 
     @Test
     void maven() throws IOException {
-        String testkit =
-                "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version></dependency>"
-                        .formatted((Object[]) TESTKIT.split(":", -1));
-        Files.writeString(project.resolve("pom.xml"), """
-                <project>
-                  <modelVersion>4.0.0</modelVersion>
-                  <groupId>com.example</groupId><artifactId>shop</artifactId><version>1</version>
-                  %s
-                </project>
-                """.formatted(
-                        block("xml", 0).replace("</dependencies>", testkit + "</dependencies>")));
+        writeMain();
+        String withoutBoot = block("xml", 0)
+                .replaceFirst("(?s)<parent>.*</parent>", "")
+                .replaceFirst("(?s)<dependency>\\s*<groupId>org.postgresql.*?</dependency>", "")
+                .replace("typed-cdc-spring-boot-starter", "typed-cdc-runtime");
 
-        assertThat(run(
-                        System.getProperty("mavenHome") + "/bin/mvn",
-                        "--batch-mode",
-                        "--quiet",
-                        "-Dmaven.repo.local=" + REPOSITORY,
+        assertThat(maven(
+                        withoutBoot,
                         "compile",
                         "org.codehaus.mojo:exec-maven-plugin:3.6.4:java",
-                        "-Dexec.mainClass=Main"))
+                        "-Dexec.mainClass=shop.Main"))
                 .contains(PRINTED);
     }
 
     @Test
     void gradle() throws IOException {
+        writeMain();
         Files.writeString(project.resolve("settings.gradle"), "");
         Files.writeString(project.resolve("build.gradle"), block("groovy", 0) + """
                 dependencies { implementation '%s' }
-                tasks.register('go', JavaExec) { classpath = sourceSets.main.runtimeClasspath; mainClass = 'Main' }
+                tasks.register('go', JavaExec) { classpath = sourceSets.main.runtimeClasspath; mainClass = 'shop.Main' }
                 """.formatted(TESTKIT));
 
         assertThat(run(
@@ -84,6 +105,50 @@ class QuickStartIT {
                         "--gradle-user-home=" + Path.of("target/gradle-home").toAbsolutePath(),
                         "go"))
                 .contains(PRINTED);
+    }
+
+    private void writeMain() throws IOException {
+        write("Main", """
+                package shop;
+
+                import io.typedcdc.*;
+                import io.typedcdc.testkit.EmbeddedSqlServer;
+
+                public class Main {
+                    public static void main(String[] args) {
+                        try (var from = EmbeddedSqlServer.start(); var to = EmbeddedSqlServer.start()) {
+                            from.execute(%s);
+                            var source = from.dataSource();
+                            var target = to.dataSource();
+                            %s
+                            to.execute("IF NOT EXISTS (SELECT 1 FROM Customers WHERE id = 7) THROW 50000, 'Not copied', 1");
+                        }
+                    }
+                }
+                """.formatted(theTable(), block("java", 2)));
+    }
+
+    private void write(String type, String text) throws IOException {
+        Files.writeString(
+                Files.createDirectories(project.resolve("src/main/java/shop")).resolve(type + ".java"), text);
+    }
+
+    /** The README's SQL, as a text block. */
+    private static String theTable() throws IOException {
+        return "\"\"\"\n" + block("sql", 0) + "\"\"\"";
+    }
+
+    private String maven(String pom, String... goals) throws IOException {
+        String testkit =
+                "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version></dependency>"
+                        .formatted((Object[]) TESTKIT.split(":", -1));
+        Files.writeString(project.resolve("pom.xml"), pom.replace("</dependencies>", testkit + "</dependencies>"));
+        Stream<String> maven = Stream.of(
+                System.getProperty("mavenHome") + "/bin/mvn",
+                "--batch-mode",
+                "--quiet",
+                "-Dmaven.repo.local=" + REPOSITORY);
+        return run(Stream.concat(maven, Stream.of(goals)).toArray(String[]::new));
     }
 
     private static String block(String language, int index) throws IOException {
