@@ -154,7 +154,7 @@
 
   <profiles>
     <profile>
-      <!-- Runs the suite on -Dcdc.test.url, or else on SQL Server in a container. See docs/testing.md. -->
+      <!-- Runs the suite on -Dcdc.test.url, or else on SQL Server in a container. See CONTRIBUTING.md. -->
       <id>server</id>
       <build>
         <plugins>

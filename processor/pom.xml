@@ -130,7 +130,7 @@
 
   <profiles>
     <profile>
-      <!-- Builds src/it/shop with javac, ecj, Maven and Gradle. See docs/build-tools.md. -->
+      <!-- Builds src/it/shop with javac, ecj, Maven and Gradle. See CONTRIBUTING.md. -->
       <id>outside-builds</id>
       <properties>
         <built.repository>${project.build.directory}/repository</built.repository>

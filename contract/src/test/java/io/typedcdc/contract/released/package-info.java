@@ -1,4 +1,4 @@
-/** What the first release left in databases and projects must go on working. See docs/testing.md. */
+/** What the first release left in databases and projects must go on working. See CONTRIBUTING.md. */
 @NullMarked
 package io.typedcdc.contract.released;
 
