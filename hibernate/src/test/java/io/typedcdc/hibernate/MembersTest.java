@@ -3,11 +3,11 @@ package io.typedcdc.hibernate;
 import io.typedcdc.CdcEntity;
 import io.typedcdc.contract.engine.ContractTest;
 import io.typedcdc.contract.engine.TestDatabase;
-import jakarta.persistence.Access;
-import jakarta.persistence.AccessType;
 import jakarta.persistence.AssociationOverride;
+import jakarta.persistence.AttributeConverter;
 import jakarta.persistence.AttributeOverride;
 import jakarta.persistence.Column;
+import jakarta.persistence.Convert;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.EmbeddedId;
@@ -85,7 +85,6 @@ class MembersTest {
 
     @CdcEntity
     @Entity(name = "Login")
-    @Access(AccessType.FIELD)
     static class Login {
         @Id
         int id;
@@ -229,6 +228,127 @@ class MembersTest {
 
         @Id
         int place;
+    }
+
+    @CdcEntity
+    @Entity(name = "Token")
+    static class Token {
+        @Id
+        int id;
+
+        String secret;
+
+        Token() {}
+
+        Token(int id, String secret) {
+            this.id = id;
+            this.secret = "hash of " + secret;
+        }
+    }
+
+    public static class Reversing implements AttributeConverter<String, String> {
+        @Override
+        public String convertToDatabaseColumn(String text) {
+            return convertToEntityAttribute(text);
+        }
+
+        @Override
+        public String convertToEntityAttribute(String text) {
+            return text == null ? null : new StringBuilder(text).reverse().toString();
+        }
+    }
+
+    /** Its column is reversed only where it is held by a property. */
+    @Embeddable
+    static class Label {
+        private String caption = "abc";
+
+        @Convert(converter = Reversing.class)
+        String getCaption() {
+            return caption;
+        }
+
+        void setCaption(String caption) {
+            this.caption = caption;
+        }
+    }
+
+    @CdcEntity
+    @Entity(name = "ByField")
+    static class ByField {
+        @Id
+        int id;
+
+        String title = "abc";
+        String kept = "abc";
+
+        @Embedded
+        Label label = new Label();
+
+        @Convert(converter = Reversing.class)
+        String getTitle() {
+            return title;
+        }
+
+        @Transient
+        String getKept() {
+            return kept;
+        }
+    }
+
+    @CdcEntity
+    @Entity(name = "ByProperty")
+    static class ByProperty {
+        private int id;
+
+        @Convert(converter = Reversing.class)
+        private String title = "abc";
+
+        private Label label = new Label();
+
+        @Id
+        int getId() {
+            return id;
+        }
+
+        void setId(int id) {
+            this.id = id;
+        }
+
+        String getTitle() {
+            return title;
+        }
+
+        void setTitle(String title) {
+            this.title = title;
+        }
+
+        @Embedded
+        Label getLabel() {
+            return label;
+        }
+
+        void setLabel(Label label) {
+            this.label = label;
+        }
+    }
+
+    @Test
+    void aGettersMappingIsIgnoredUnderFieldAccess(TestDatabase db) {
+        ByField row = new ByField();
+        row.kept = "changed";
+
+        new Comparison(db).of(MembersTest_ByFieldCdc.TABLE, ByField.class).agreeOnObjects(row);
+    }
+
+    @Test
+    void aFieldsMappingIsIgnoredUnderPropertyAccess(TestDatabase db) {
+        new Comparison(db).of(MembersTest_ByPropertyCdc.TABLE, ByProperty.class).agreeOnObjects(new ByProperty());
+    }
+
+    @Test
+    void aConstructorThatHibernateDoesNotCallIsNotCalled(TestDatabase db) {
+        new Comparison(db).of(MembersTest_TokenCdc.TABLE, Token.class).agreeOnObjects(new Token(1, "x"));
     }
 
     @Test

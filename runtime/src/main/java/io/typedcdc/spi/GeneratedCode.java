@@ -9,7 +9,7 @@ import io.typedcdc.CdcException.Code;
  */
 public final class GeneratedCode {
     /** Raise it whenever the processor starts to write code that an earlier runtime cannot run. */
-    public static final int FORMAT = 4;
+    public static final int FORMAT = 5;
 
     /** That of the first release, whose classes do not ask. */
     private static final int OLDEST_FORMAT = 1;

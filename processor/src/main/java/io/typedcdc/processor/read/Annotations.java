@@ -14,6 +14,7 @@ import javax.lang.model.element.TypeElement;
 /** The annotations of a type, or of a field together with its getter, by qualified name. */
 final class Annotations {
     private static final String JAKARTA = "jakarta.persistence.";
+    private static final String HIBERNATE = "org.hibernate.annotations.";
     private static final String JAVAX = "javax.persistence.";
 
     private final Map<String, Annotated> byName = new LinkedHashMap<>();
@@ -30,6 +31,12 @@ final class Annotations {
                     name.startsWith(JAVAX) ? JAKARTA + name.substring(JAVAX.length()) : name,
                     new Annotated(element, mirror));
         }
+    }
+
+    /** Keeps only this element's of JPA's and Hibernate's annotations, as Hibernate reads the field or the getter and never both. */
+    void takeMappingFrom(Element member) {
+        byName.keySet().removeIf(name -> name.startsWith(JAKARTA) || name.startsWith(HIBERNATE));
+        add(member);
     }
 
     /** Lets another annotation stand in for one of JPA's. */
@@ -71,7 +78,7 @@ final class Annotations {
     /** The first of these annotations of Hibernate's that is present. */
     Optional<Annotated> hibernate(String... simpleNames) {
         return Arrays.stream(simpleNames)
-                .flatMap(name -> get("org.hibernate.annotations." + name).stream())
+                .flatMap(name -> get(HIBERNATE + name).stream())
                 .findFirst();
     }
 

@@ -56,9 +56,11 @@ final class Converters {
                 || field.annotations()
                         .jpa("Enumerated", "Temporal", "Id", "Version")
                         .isPresent();
-        Optional<TypeElement> converter =
-                exempt ? Optional.empty() : context.compilation.autoAppliedConverter(field.type());
-        converter.ifPresent(context::found);
+        if (exempt) {
+            return Optional.empty();
+        }
+        Optional<TypeElement> converter = context.compilation.autoAppliedConverter(field.type());
+        converter.ifPresentOrElse(context::found, () -> context.settings.assumeUnconverted(field.type()));
         return converter.map(found -> new Named(found.asType(), true, Site.of(field.element())));
     }
 

@@ -107,6 +107,7 @@ public final class EntityReader {
                         variants,
                         mapping.discriminator().map(columns::positionOf).orElse(null),
                         context.found(),
+                        context.settings.assumed(),
                         suppressedWarnings(),
                         new Nullness(context).needsUnmarking()));
         return new Result(entity, Optional.of(declaration), context.problems(), context.usesLombok());

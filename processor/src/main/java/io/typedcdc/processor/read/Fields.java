@@ -39,10 +39,10 @@ final class Fields {
 
     private Fields() {}
 
-    static List<Found> of(Context context, DeclaredType type, String path) {
+    static List<Found> of(Context context, DeclaredType type, String path, Optional<Field> embedding) {
         List<TypeElement> hierarchy = context.hierarchy(type);
         boolean managed = Jpa.isManaged(new Annotations(type.asElement()));
-        JpaProperties properties = new JpaProperties(context, type, hierarchy);
+        JpaProperties properties = new JpaProperties(context, type, hierarchy, embedding);
         // Hibernate takes the members that an id class has for the key, with or without @Id.
         Optional<Annotated> idClass = hierarchy.stream()
                 .flatMap(level -> new Annotations(level).jpa("IdClass").stream())

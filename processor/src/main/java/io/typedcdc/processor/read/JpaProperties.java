@@ -30,11 +30,11 @@ final class JpaProperties {
     private final Context context;
     private final DeclaredType holder;
     private final List<ExecutableElement> methods;
-    private final boolean idOnField;
     private final boolean byDefault;
     private final Set<String> inherited = new HashSet<>();
 
-    JpaProperties(Context context, DeclaredType holder, List<TypeElement> hierarchy) {
+    /** @param embedding the member that holds it, if it is embedded */
+    JpaProperties(Context context, DeclaredType holder, List<TypeElement> hierarchy, Optional<Field> embedding) {
         this.context = context;
         this.holder = holder;
         this.methods = hierarchy.stream()
@@ -42,13 +42,18 @@ final class JpaProperties {
                 .flatMap(level -> ElementFilter.methodsIn(level.getEnclosedElements()).stream())
                 .filter(method -> !method.getModifiers().contains(Modifier.STATIC))
                 .toList();
-        this.idOnField = hierarchy.stream()
+        boolean idOnField = hierarchy.stream()
                 .flatMap(level -> ElementFilter.fieldsIn(level.getEnclosedElements()).stream())
                 .anyMatch(JpaProperties::isId);
-        // An embeddable has no id to go by. It is taken to be annotated where its entity is.
-        boolean embeddable = !Inheritance.isEntity(holder.asElement());
-        this.byDefault =
-                !idOnField && methods.stream().anyMatch(method -> isId(method) || (embeddable && isMapped(method)));
+        boolean isEntity = Inheritance.isEntity(holder.asElement());
+        // An embeddable has no id to go by, and takes the access of the member that holds it.
+        this.byDefault = embedding
+                .map(member -> isOnGetter(member)
+                        && methods.stream()
+                                .anyMatch(method ->
+                                        method.getSimpleName().toString().startsWith("set") || isMapped(method)))
+                .orElseGet(() -> !idOnField
+                        && methods.stream().anyMatch(method -> isId(method) || (!isEntity && isMapped(method))));
     }
 
     /** The access type that a class or a member states. */
@@ -58,6 +63,11 @@ final class JpaProperties {
 
     /** One class's fields, each with its property's methods, and then the properties that have no field of their name. */
     List<Field> complete(TypeElement level, List<Field> fields, String path) {
+        for (Field field : fields) {
+            if (context.isJpa && (!usesProperties(level) || statesFieldAccess(field))) {
+                field.annotations().takeMappingFrom(field.element());
+            }
+        }
         List<Field> all = new ArrayList<>(fields);
         for (ExecutableElement getter : methods) {
             Matcher name = GETTER.matcher(getter.getSimpleName());
@@ -74,12 +84,14 @@ final class JpaProperties {
             String setter = "set" + name.group(1);
             boolean isProperty = context.isJpa
                     && (usesProperties(level) || access(annotations).equals(Optional.of("PROPERTY")))
+                    && field.filter(JpaProperties::statesFieldAccess).isEmpty()
                     && methods.stream()
                             .anyMatch(method -> method.getSimpleName().contentEquals(setter));
             if (isProperty && inherited.add(name.group())) {
                 TypeMirror type = ((ExecutableType) context.types.asMemberOf(holder, getter)).getReturnType();
                 List<String> pair = List.of(name.group(), setter);
                 Optional<Field> backing = field.filter(it -> holds(it, type));
+                backing.ifPresent(it -> it.annotations().takeMappingFrom(getter));
                 String property = backing.map(Field::name).orElseGet(() -> decapitalize(name.group(1)));
                 Field mapped = backing.map(
                                 it -> new Field(it.element(), property, it.type(), it.path(), it.annotations(), pair))
@@ -91,7 +103,10 @@ final class JpaProperties {
                 } else {
                     all.set(place, mapped);
                 }
-            } else if (!isProperty && field.isEmpty() && isMapped(getter) && !(context.isJpa && idOnField)) {
+            } else if (!isProperty
+                    && field.isEmpty()
+                    && isMapped(getter)
+                    && (!context.isJpa || usesProperties(level))) {
                 context.error(
                         Mistake.UNSUPPORTED_JPA,
                         Site.of(getter),
@@ -110,8 +125,21 @@ final class JpaProperties {
         return context.isJpa
                 && usesProperties(level)
                 && field.pair().isEmpty()
-                && !access(field.annotations()).equals(Optional.of("FIELD"))
+                && !statesFieldAccess(field)
                 && field.annotations().jpa(MAPPINGS).isEmpty();
+    }
+
+    private static boolean statesFieldAccess(Field field) {
+        return access(field.annotations()).equals(Optional.of("FIELD"));
+    }
+
+    /** A getter that lacks a setter has no pair, and can carry the mapping all the same. */
+    private static boolean isOnGetter(Field member) {
+        return !member.pair().isEmpty()
+                || member.annotations()
+                        .jpa("Embedded", "EmbeddedId")
+                        .filter(found -> found.element().getKind() == ElementKind.METHOD)
+                        .isPresent();
     }
 
     private boolean usesProperties(TypeElement level) {

@@ -59,7 +59,11 @@ final class MemberReader {
     }
 
     private Members read(DeclaredType type, Scope scope, Predicate<Field> wanted) {
-        List<Fields.Found> found = Fields.of(context, type, scope.path());
+        return read(type, scope, wanted, Optional.empty());
+    }
+
+    private Members read(DeclaredType type, Scope scope, Predicate<Field> wanted, Optional<Field> embedding) {
+        List<Fields.Found> found = Fields.of(context, type, scope.path(), embedding);
         Jpa.checkOverrides(
                 context, scope, found.stream().map(Fields.Found::field).toList());
         List<Member> mapped = new ArrayList<>();
@@ -200,7 +204,11 @@ final class MemberReader {
                 .get(CdcEmbedded.class)
                 .flatMap(found -> found.text("prefix"))
                 .orElse("");
-        return read((DeclaredType) field.type(), scope.embedded(field, prefix, keyMark(field, scope)), member -> true);
+        return read(
+                (DeclaredType) field.type(),
+                scope.embedded(field, prefix, keyMark(field, scope)),
+                member -> true,
+                Optional.of(field));
     }
 
     private Members referencedKey(Field field, Scope scope, TypeElement target) {

@@ -1,13 +1,22 @@
 package io.typedcdc.processor.read;
 
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.TypeName;
 import io.typedcdc.CdcEntity;
 import io.typedcdc.CdcNaming;
+import io.typedcdc.processor.model.Entity;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
 
 /** What Hibernate learns at run time and the compiler must be told: by {@code @CdcEntity}, or by an option for the module. */
 public final class Settings {
@@ -20,6 +29,8 @@ public final class Settings {
     private final Context context;
     private final int hibernate;
     private final CdcNaming naming;
+    private final Map<String, String> assumedZones = new TreeMap<>();
+    private final Set<TypeName> unconverted = new TreeSet<>(Comparator.comparing(TypeName::toString));
 
     Settings(Context context) {
         this.context = context;
@@ -45,20 +56,32 @@ public final class Settings {
                 .orElse(fallback);
     }
 
-    /** Empty for the JVM's. */
+    /** For a member that depends on it. Empty for the JVM's. */
     Optional<String> timeZone() {
-        return zone("timeZone", JVM);
+        return assumeZone("timeZone", JVM);
     }
 
     /** Hibernate has kept instants in UTC since version 6. */
     Optional<String> instantZone() {
-        return zone("instantZone", hibernate == 5 ? timeZone().orElse(JVM) : "UTC");
+        return assumeZone("instantZone", hibernate == 5 ? timeZone().orElse(JVM) : "UTC");
+    }
+
+    /** Notes that no {@code autoApply} converter was found for a member of this type. */
+    void assumeUnconverted(TypeMirror type) {
+        // A class literal would match other type arguments too.
+        if (TypeName.get(type).box() instanceof ClassName || type.getKind() == TypeKind.ARRAY) {
+            unconverted.add(TypeName.get(type).box());
+        }
+    }
+
+    Entity.Assumed assumed() {
+        return new Entity.Assumed(assumedZones, List.copyOf(unconverted));
     }
 
     /** Reports a wrong zone even if no member needs it yet. */
     void checkZones() {
-        timeZone();
-        instantZone();
+        zone("timeZone", JVM);
+        zone("instantZone", JVM);
         for (String attribute : List.of("timeZone", "instantZone", "subclasses")) {
             context.annotations
                     .get(CdcEntity.class)
@@ -70,6 +93,15 @@ public final class Settings {
                             attribute + " has no effect on " + context.entity.getSimpleName()
                                     + ", which is not a JPA entity. Remove it."));
         }
+    }
+
+    /** A zone that the entity states is meant to hold whatever the application's settings are. */
+    private Optional<String> assumeZone(String name, String fallback) {
+        Optional<String> zone = zone(name, fallback);
+        if (SqlName.of(context.annotations.get(CdcEntity.class), name).isEmpty()) {
+            assumedZones.put(name, zone.orElse(JVM));
+        }
+        return zone;
     }
 
     private Optional<String> zone(String name, String fallback) {

@@ -42,7 +42,7 @@ final class ShapePlanner {
         Accessors accessors = new Accessors(context, members.type());
         Constructors constructors = new Constructors(context, members, accessors);
         Optional<Constructors.Choice> plain = constructors.choose();
-        boolean likeHibernate = buildsLikeHibernate(members, plain);
+        boolean likeHibernate = buildsLikeHibernate(members, constructors, plain);
         Optional<Constructors.Choice> choice =
                 likeHibernate ? constructors.withoutParameters().or(() -> plain) : plain;
         Map<String, TypeMirror> parameterTypes = new LinkedHashMap<>();
@@ -80,13 +80,20 @@ final class ShapePlanner {
                 unsetColumns(all));
     }
 
-    /** A JPA class that has no plain way in for some member, or that asks for field access, is filled as Hibernate fills it. */
-    private boolean buildsLikeHibernate(Members members, Optional<Constructors.Choice> plain) {
+    /** A constructor or a setter that Hibernate does not call could change a value, so JPA's classes are filled as it fills them. */
+    private boolean buildsLikeHibernate(
+            Members members, Constructors constructors, Optional<Constructors.Choice> plain) {
         Element type = members.type().asElement();
+        Annotations annotations = new Annotations(type);
+        // Java cannot call the constructor that Kotlin's JPA plugin adds.
+        boolean isLoadable = Jpa.isManaged(annotations)
+                && constructors.withoutParameters().isPresent()
+                && annotations.get("kotlin.Metadata").isEmpty();
         return context.isJpa
                 && type.getKind() != ElementKind.RECORD
-                && (plain.filter(found -> found.unset().isEmpty()).isEmpty()
-                        || JpaProperties.access(new Annotations(type)).equals(Optional.of("FIELD")));
+                && (isLoadable
+                        || plain.filter(found -> found.unset().isEmpty()).isEmpty()
+                        || JpaProperties.access(annotations).equals(Optional.of("FIELD")));
     }
 
     private List<Integer> unsetColumns(Members members) {

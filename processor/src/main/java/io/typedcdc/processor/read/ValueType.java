@@ -39,7 +39,6 @@ record ValueType(
         if (!context.isJpa) {
             return new ValueType(java.simpleName(), java, java.inferred(), List.of(), java.codec());
         }
-        Optional<String> zone = context.settings.timeZone();
         ValueType type = lenient(java);
         return switch (java) {
             case INSTANT -> {
@@ -48,12 +47,19 @@ record ValueType(
                         .flatMap(found -> found.number("value"))
                         .filter(code -> code == Types.TIMESTAMP)
                         .isPresent();
-                yield type.with(in(asTimestamp ? zone : context.settings.instantZone(), "instant"));
+                yield type.with(
+                        in(asTimestamp ? context.settings.timeZone() : context.settings.instantZone(), "instant"));
             }
-            case LOCAL_DATE_TIME -> zone.isPresent() ? type.with(in(zone, "localDateTime")) : type;
-            case LOCAL_TIME -> zone.isPresent() ? type.with(in(zone, "localTime")) : type;
+            case LOCAL_DATE_TIME -> type.movedToJvmZone(context, field, "localDateTime");
+            case LOCAL_TIME -> type.movedToJvmZone(context, field, "localTime");
             default -> type;
         };
+    }
+
+    /** A CdcConverter takes Hibernate's place, and gets the stored time. */
+    private ValueType movedToJvmZone(Context context, Field field, String method) {
+        Optional<String> zone = Converters.own(field).isPresent() ? Optional.empty() : context.settings.timeZone();
+        return zone.isPresent() ? with(in(zone, method)) : this;
     }
 
     boolean holds(SqlType type) {
@@ -112,12 +118,13 @@ record ValueType(
 
     /** Hibernate gives its time zone to the driver for times, but not for dates. */
     private static ValueType date(Context context, String temporal) {
-        Optional<String> zone = context.settings.timeZone();
         JavaType base = JavaType.LOCAL_DATE_TIME;
         return switch (temporal) {
             case "DATE" -> lenient(JavaType.LOCAL_DATE).with(in(Optional.empty(), "date"));
-            case "TIME" -> lenient(JavaType.LOCAL_TIME).with(in(zone, "time"));
-            default -> new ValueType("Date", base, base.inferred(), POINTS_IN_TIME, in(zone, "timestamp"));
+            case "TIME" -> lenient(JavaType.LOCAL_TIME).with(in(context.settings.timeZone(), "time"));
+            default ->
+                new ValueType(
+                        "Date", base, base.inferred(), POINTS_IN_TIME, in(context.settings.timeZone(), "timestamp"));
         };
     }
 

@@ -21,6 +21,7 @@ import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.model.WrapperSpec;
 import io.typedcdc.processor.model.Entity;
 import io.typedcdc.processor.model.EntityColumn;
+import io.typedcdc.spi.AssumesJpa;
 import io.typedcdc.spi.GeneratedCode;
 import io.typedcdc.spi.GeneratedFor;
 import io.typedcdc.spi.MappedColumn;
@@ -86,6 +87,10 @@ public final class JavaWriter {
                 .addType(columns())
                 .addType(KeyWriter.type(entity, names))
                 .addType(new MapperWriter(entity, names).type());
+        AnnotationSpec assumes = assumesJpa();
+        if (!assumes.members().isEmpty()) {
+            type.addAnnotation(assumes);
+        }
         if (entity.isPublic()) {
             type.addModifiers(Modifier.PUBLIC);
         }
@@ -111,6 +116,13 @@ public final class JavaWriter {
                     required().stream().map(i -> CodeBlock.of("$L", i)).collect(CodeBlock.joining(",$W")));
         }
         entity.found().forEach(type -> annotation.addMember("found", "$T.class", type));
+        return annotation.build();
+    }
+
+    private AnnotationSpec assumesJpa() {
+        AnnotationSpec.Builder annotation = AnnotationSpec.builder(AssumesJpa.class);
+        entity.assumed().zones().forEach((name, zone) -> annotation.addMember(name, "$S", zone));
+        entity.assumed().unconverted().forEach(type -> annotation.addMember("unconverted", "$T.class", type));
         return annotation.build();
     }
 
