@@ -30,6 +30,12 @@
         <!-- Boot 3.5's; the parent's version would win over the import. -->
         <version>3.1.0</version>
       </dependency>
+      <dependency>
+        <groupId>com.microsoft.sqlserver</groupId>
+        <artifactId>mssql-jdbc</artifactId>
+        <!-- Boot 3.5's too. -->
+        <version>12.10.2.jre11</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -61,6 +67,16 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-actuator</artifactId>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-orm</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.persistence</groupId>
+      <artifactId>jakarta.persistence-api</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

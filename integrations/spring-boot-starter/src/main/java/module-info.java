@@ -10,13 +10,16 @@ open module io.typedcdc.spring {
     requires spring.boot;
     requires spring.boot.autoconfigure;
     requires spring.context;
+    requires spring.core;
     requires spring.jdbc;
     requires spring.tx;
     requires static com.zaxxer.hikari;
+    requires static jakarta.persistence;
     requires static micrometer.core;
     requires static org.jspecify;
     requires static spring.boot.actuator;
     requires static spring.boot.health;
+    requires static spring.orm;
 
     exports io.typedcdc.spring;
 }

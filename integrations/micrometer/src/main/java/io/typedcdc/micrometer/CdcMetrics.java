@@ -10,19 +10,23 @@ import io.typedcdc.CdcTable;
 import io.typedcdc.CommitSummary;
 import io.typedcdc.SyncStatus;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Reports a sync to Micrometer. Every meter is named {@code typedcdc.*} and tagged with {@code sync}. */
+/**
+ * Reports a sync to Micrometer. Every meter is named {@code typedcdc.*} and tagged with {@code sync}, and may be read from any
+ * thread.
+ *
+ * <pre>{@code
+ * CdcSync.Builder builder = CdcSync.builder("warehouse").source(source).target(target).replicate(CustomerCdc.TABLE);
+ * CdcSync sync = CdcMetrics.build(builder, registry);
+ * sync.start();
+ * }</pre>
+ */
 public final class CdcMetrics {
-    private static final Set<SyncStatus.Phase> DOWN = EnumSet.of(
-            SyncStatus.Phase.RETRYING, SyncStatus.Phase.STALLED, SyncStatus.Phase.FAILED, SyncStatus.Phase.CLOSED);
-
     private final MeterRegistry registry;
     private Tags tags = Tags.empty();
     private Optional<CdcException> lastFailure = Optional.empty();
@@ -31,7 +35,10 @@ public final class CdcMetrics {
         this.registry = registry;
     }
 
-    /** Use it in place of {@code builder.build()}, once for each builder. */
+    /**
+     * Builds the sync and registers its meters. Use it in place of {@code builder.build()}, once for each builder. The gauges replace
+     * those of an earlier sync with the same name.
+     */
     public static CdcSync build(CdcSync.Builder builder, MeterRegistry registry) {
         if (builder == null || registry == null) {
             throw new CdcException(
@@ -56,10 +63,7 @@ public final class CdcMetrics {
                 "typedcdc.retention.left",
                 "How much further the sync can fall behind",
                 () -> sync.status().retentionLeft());
-        flag(
-                "typedcdc.up",
-                "0 while it retries, is blocked, has failed or is closed",
-                () -> !DOWN.contains(sync.status().phase()));
+        flag("typedcdc.up", "0 while it retries, is blocked, has failed or is closed", () -> isUp(sync.status()));
         forget("typedcdc.rejected");
         for (CdcTable<?, ?> table : sync.tables()) {
             Gauge.builder(
@@ -77,6 +81,13 @@ public final class CdcMetrics {
                 "typedcdc.capture.stalled",
                 "1 while the source's capture job records nothing",
                 () -> sync.status().captureStalled());
+    }
+
+    /** A failure stays until a try gets somewhere, whatever the phase is during that try. */
+    private static boolean isUp(SyncStatus status) {
+        return status.failure().isEmpty()
+                && status.phase() != SyncStatus.Phase.STALLED
+                && status.phase() != SyncStatus.Phase.CLOSED;
     }
 
     private void committed(CommitSummary commit) {

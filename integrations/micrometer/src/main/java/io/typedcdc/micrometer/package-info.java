@@ -1,4 +1,11 @@
-/** Micrometer meters for a sync. */
+/**
+ * Micrometer meters for a sync. The Spring Boot starter registers them by itself; elsewhere use
+ * {@link io.typedcdc.micrometer.CdcMetrics}:
+ *
+ * <pre>{@code
+ * CdcSync sync = CdcMetrics.build(builder, registry);
+ * }</pre>
+ */
 @NullMarked
 package io.typedcdc.micrometer;
 

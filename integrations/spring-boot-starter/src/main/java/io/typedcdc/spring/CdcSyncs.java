@@ -14,7 +14,11 @@ import org.springframework.context.SmartLifecycle;
 
 /**
  * The application's syncs. They start once every bean is ready, and so after Flyway or Liquibase, and are closed before
- * any bean is destroyed.
+ * any bean is destroyed. {@link #all} and {@link #get} may be called from any thread.
+ *
+ * <pre>{@code
+ * Duration lag = syncs.get("default").status().lag();
+ * }</pre>
  */
 public final class CdcSyncs implements SmartLifecycle {
     private final Supplier<SyncFactory> factories;
@@ -26,11 +30,17 @@ public final class CdcSyncs implements SmartLifecycle {
         this.factories = factories;
     }
 
+    /** Every sync, in the order of their names. There are none before the start. */
     public List<CdcSync> all() {
         return syncs;
     }
 
-    /** The sync with this name, which is {@code name/source} for one of a list, for its status, a reload or a verification. */
+    /**
+     * A sync, for its status, a reload or a verification.
+     *
+     * @param name {@code name/source} for one of a list
+     * @throws CdcException if no sync of this name has started
+     */
     public CdcSync get(String name) {
         return syncs.stream()
                 .filter(sync -> sync.name().equals(name))
@@ -41,6 +51,7 @@ public final class CdcSyncs implements SmartLifecycle {
                                 + syncs.stream().map(CdcSync::name).toList() + "."));
     }
 
+    /** Builds and starts the syncs. Spring calls it. */
     @Override
     public void start() {
         SyncFactory made = factories.get();
@@ -55,6 +66,7 @@ public final class CdcSyncs implements SmartLifecycle {
         running = true;
     }
 
+    /** Closes the syncs. Spring calls it. */
     @Override
     public void stop() {
         running = false;
@@ -62,6 +74,7 @@ public final class CdcSyncs implements SmartLifecycle {
         syncs.forEach(CdcSync::close);
     }
 
+    /** Whether the syncs have been started and not stopped, even if one has failed. */
     @Override
     public boolean isRunning() {
         return running;
@@ -71,13 +84,13 @@ public final class CdcSyncs implements SmartLifecycle {
         return syncs.stream().map(CdcSync::status).noneMatch(CdcSyncs::isDown);
     }
 
+    /** A failure stays until a try gets somewhere, whatever the phase is during that try. */
     private static boolean isDown(SyncStatus status) {
-        return status.phase() == SyncStatus.Phase.FAILED
+        return status.failure().isPresent()
                 || status.phase() == SyncStatus.Phase.STALLED
+                || status.phase() == SyncStatus.Phase.CLOSED
                 || status.captureStalled()
-                // One of a list has passed no check at the start, and may never have reached its source.
-                || (status.phase() == SyncStatus.Phase.RETRYING
-                        && status.checkpoint().isEmpty());
+                || status.retentionLeft().isNegative();
     }
 
     /** Has an error's code but not its message, which can name a key. */

@@ -1,6 +1,5 @@
 package io.typedcdc.spring;
 
-import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSyncGroup;
@@ -59,11 +58,7 @@ final class Sources implements AutoCloseable {
                     Code.INVALID_ARGUMENT,
                     "The syncs have no source. Set typed-cdc.source.url, or define a DataSource bean named cdcSource.");
         }
-        SQLServerDataSource dataSource = new SQLServerDataSource();
-        dataSource.setURL(source.url());
-        Optional.ofNullable(source.username()).ifPresent(dataSource::setUser);
-        Optional.ofNullable(source.password()).ifPresent(dataSource::setPassword);
-        return dataSource;
+        return new UrlDataSource(source.url(), source.username(), source.password());
     }
 
     @Override

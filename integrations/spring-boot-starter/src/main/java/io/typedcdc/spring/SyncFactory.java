@@ -68,7 +68,7 @@ record SyncFactory(
             }
         };
         own.forEach(list -> list.sources().forEach(add));
-        Optional.ofNullable(properties.syncs().get(name))
+        settingsOf(name)
                 .ifPresent(settings -> settings.sources()
                         .forEach((source, its) -> add.accept(source, sources.listed(key + "." + source, its))));
         if (listed.isEmpty() && own.isEmpty()) {
@@ -88,12 +88,10 @@ record SyncFactory(
 
     private CdcSync build(String name, CdcSync.Builder builder, DataSource source, Consumer<CdcSync.Builder> more) {
         builder.source(source);
-        if (Optional.ofNullable(properties.syncs().get(name))
-                .map(TypedCdcProperties.Sync::target)
-                .orElse(true)) {
+        if (settingsOf(name).map(TypedCdcProperties.Sync::target).orElse(true)) {
             builder.target(target.get());
         }
-        Optional.ofNullable(properties.syncs().get(name)).ifPresent(settings -> settings.applyTo(builder));
+        settingsOf(name).ifPresent(settings -> settings.applyTo(builder));
         handlers.stream()
                 .filter(handler -> handler.sync().equals(name))
                 .forEach(handler -> subscribe(builder, handler));
@@ -101,8 +99,7 @@ record SyncFactory(
                 .filter(definition -> definition.name().equals(name))
                 .forEach(definition -> definition.configuration().accept(builder));
         more.accept(builder);
-        Optional<ReplicaSettings> replicas =
-                Optional.ofNullable(properties.syncs().get(name)).map(it -> new ReplicaSettings(name, it));
+        Optional<ReplicaSettings> replicas = settingsOf(name).map(it -> new ReplicaSettings(name, it));
         replicas.ifPresent(builder::eachReplica);
         CdcSync sync = finisher.build(builder);
         replicas.ifPresent(ReplicaSettings::requireAllUsed);
@@ -118,6 +115,10 @@ record SyncFactory(
             }
         }
         return sync;
+    }
+
+    private Optional<TypedCdcProperties.Sync> settingsOf(String name) {
+        return Optional.ofNullable(properties.syncs().get(name));
     }
 
     private static <E, K> void subscribe(CdcSync.Builder builder, CdcHandler<E, K> handler) {

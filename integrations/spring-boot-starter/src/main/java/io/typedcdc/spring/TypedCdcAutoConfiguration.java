@@ -6,9 +6,12 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcSyncGroup;
 import io.typedcdc.micrometer.CdcMetrics;
+import jakarta.persistence.EntityManagerFactory;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -18,6 +21,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /** Runs a sync for each name among the {@link CdcSyncDefinition}, {@link CdcSourcesDefinition} and {@link CdcHandler} beans, into the primary data source. */
@@ -38,7 +43,9 @@ public class TypedCdcAutoConfiguration {
             ObjectProvider<CdcSourcesDefinition> lists,
             ObjectProvider<CdcHandler<?, ?>> handlers,
             ObjectProvider<SyncFactory.Finisher> finisher,
-            BeanFactory beans) {
+            BeanFactory beans,
+            Environment environment) {
+        PropertyNames.requireKnown(environment);
         return new CdcSyncs(() -> new SyncFactory(
                 properties,
                 definitions.orderedStream().toList(),
@@ -60,6 +67,16 @@ public class TypedCdcAutoConfiguration {
                     "The bean cdcSource has become the application's DataSource, so the syncs would write to their source. Declare it with @Bean(defaultCandidate = false).");
         }
         return target;
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass({EntityManagerFactory.class, EntityManagerFactoryInfo.class})
+    static class Jpa {
+        @Bean
+        SmartInitializingSingleton cdcJpaCheck(ListableBeanFactory beans) {
+            return () -> JpaCheck.requireAgreement(
+                    beans.getBeansOfType(EntityManagerFactory.class).values());
+        }
     }
 
     @Configuration(proxyBeanMethods = false)

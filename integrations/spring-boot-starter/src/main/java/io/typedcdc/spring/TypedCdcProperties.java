@@ -20,13 +20,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param atOnce How many of the syncs that have a list of sources may work at one time.
  * @param syncs Settings by the name of the sync.
  */
-@ConfigurationProperties("typed-cdc")
+@ConfigurationProperties(TypedCdcProperties.PREFIX)
 public record TypedCdcProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue("false") boolean install,
         @DefaultValue Source source,
         @DefaultValue("4") int atOnce,
         @DefaultValue Map<String, Sync> syncs) {
+    static final String PREFIX = "typed-cdc";
 
     /**
      * The source database.
@@ -130,7 +131,11 @@ public record TypedCdcProperties(
             @DefaultValue List<String> leaveOut,
             @DefaultValue List<String> hash) {}
 
-    /** A text that is not printed. */
+    /**
+     * A text that is not printed.
+     *
+     * @param value The text.
+     */
     public record Secret(String value) {
         @Override
         public String toString() {

@@ -2,7 +2,6 @@ package io.typedcdc.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -144,8 +143,7 @@ class SourceListTest extends StarterCase {
                 pools.add(sources.listed("key", listed).unwrap(HikariDataSource.class));
             }
             assertThat(pools.get(0)).isSameAs(pools.get(1)).isNotSameAs(pools.get(2));
-            assertThat(((SQLServerDataSource) pools.get(2).getDataSource()).getUser())
-                    .isEqualTo("sync");
+            assertThat(pools.get(2).getDataSource()).extracting("username").isEqualTo("sync");
         }
         assertThat(pools).allMatch(HikariDataSource::isClosed);
     }

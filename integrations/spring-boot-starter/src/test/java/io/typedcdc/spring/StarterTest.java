@@ -15,8 +15,10 @@ import jakarta.persistence.PersistenceContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -169,6 +171,7 @@ class StarterTest {
     @CsvSource({
         "replicas.itms.leave-out=v, does not replicate",
         "replicas.items.leave-out=w, none of the entity's columns",
+        "replicas.items.hsah=v, no properties called",
         "replicas.items.hash=v, hash-secret"
     })
     void aSettingThatCouldLeaveAColumnUnmaskedStopsTheStart(String setting, String message) {
@@ -210,6 +213,55 @@ class StarterTest {
 
                     source.execute("INSERT INTO items VALUES (5, 13)");
                     await(context, status -> status.phase() == SyncStatus.Phase.FAILED);
+                });
+    }
+
+    @Test
+    void aSyncThatKeepsRetryingOrIsClosedIsDown() {
+        AtomicBoolean failing = new AtomicBoolean(true);
+        application
+                .withBean(
+                        "flaky",
+                        CdcSyncDefinition.class,
+                        () -> new CdcSyncDefinition(
+                                "default",
+                                sync -> sync.onChange(ItemCdc.TABLE, (change, connection) -> {
+                                    if (change.key().id() == 2 && failing.get()) {
+                                        throw new SQLTransientException();
+                                    }
+                                })))
+                .run(context -> {
+                    await(context, status -> status.rowsLoaded() == 1);
+                    source.execute("INSERT INTO items VALUES (2, 2)");
+                    await(context, status -> status.phase() == SyncStatus.Phase.RETRYING);
+                    assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
+
+                    failing.set(false);
+                    await(context, status -> status.changesApplied() == 1);
+                    assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+
+                    context.getBean(CdcSyncs.class).get("default").close();
+                    assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
+                });
+    }
+
+    @Test
+    void alterCreatedTablesWidensAColumn() {
+        application
+                .withPropertyValues(
+                        "typed-cdc.syncs.default.create-missing-tables=true",
+                        "typed-cdc.syncs.default.alter-created-tables=true",
+                        "typed-cdc.syncs.default.replicas.items.into=WIDE",
+                        "typed-cdc.syncs.default.target-naming=upper-snake-case")
+                .run(context -> {
+                    await(context, status -> status.rowsLoaded() == 1);
+                    source.execute("ALTER TABLE items ALTER COLUMN v bigint NOT NULL");
+                    source.execute("INSERT INTO items VALUES (2, 2)");
+                    await(context, status -> status.changesApplied() == 1);
+
+                    assertThat(context.getBean(JdbcTemplate.class)
+                                    .queryForObject("SELECT V FROM WIDE WHERE ID = 2", Object.class))
+                            .isEqualTo(2L);
                 });
     }
 
