@@ -45,6 +45,12 @@ final class MySqlCatalog {
             FROM information_schema.columns WHERE table_schema = ? AND table_name IN (%s) ORDER BY ordinal_position
             """;
 
+    /** Only MariaDB has checks that are part of a column's definition. */
+    private static final String COLUMN_CHECKS = """
+            SELECT table_name, constraint_name, check_clause FROM information_schema.check_constraints
+            WHERE constraint_schema = ? AND table_name IN (%s) AND level = 'Column'
+            """;
+
     private static final String INDEXES = """
             SELECT table_name, index_name, column_name, sub_part FROM information_schema.statistics
             WHERE table_schema = ? AND table_name IN (%s) AND non_unique = 0 ORDER BY seq_in_index
@@ -86,6 +92,9 @@ final class MySqlCatalog {
         final Map<String, List<String>> indexes = new LinkedHashMap<>();
         /** Those on a prefix or an expression. */
         final Set<String> loose = new HashSet<>();
+
+        /** The conditions of the columns' own checks, by the name that each column had when it got its check. */
+        final Map<String, String> checks = new HashMap<>();
 
         boolean hasTriggers;
     }
@@ -142,6 +151,13 @@ final class MySqlCatalog {
             return Map.of();
         }
         boolean mariaDb = Session.isMariaDb(db);
+        if (mariaDb) {
+            eachRow(
+                    db,
+                    COLUMN_CHECKS,
+                    tables.keySet(),
+                    (table, row) -> partsOf(table).checks.put(row.getString(2), row.getString(3)));
+        }
         eachRow(db, COLUMNS, tables.keySet(), (table, row) -> addColumn(partsOf(table), row, mariaDb));
         eachRow(db, INDEXES, tables.keySet(), (table, row) -> addIndexPart(partsOf(table), row));
         eachRow(db, TRIGGERS, tables.keySet(), (table, row) -> partsOf(table).hasTriggers = true);
@@ -208,7 +224,7 @@ final class MySqlCatalog {
                         : CatalogColumn.Origin.COMPUTED,
                 collation == null ? null : new Collation(collation, 0),
                 false,
-                new ColumnTraits(form, declared, labels, null, loose, attributes(row, mariaDb))));
+                new ColumnTraits(form, declared, labels, null, loose, attributes(row, mariaDb) + check(table, name))));
     }
 
     private static String attributes(ResultSet row, boolean mariaDb) throws SQLException {
@@ -233,6 +249,17 @@ final class MySqlCatalog {
                 .forEach(word -> sql.append(' ').append(word.group().toUpperCase(Locale.ROOT)));
         String comment = row.getString(12);
         return comment.isEmpty() ? sql.toString() : sql + " COMMENT " + MySqlDialect.string(comment);
+    }
+
+    /** A renamed column's check keeps its old name, and is then known by its condition. */
+    private static String check(Parts table, String column) {
+        String quoted = new MySqlDialect().quote(column);
+        return Optional.ofNullable(table.checks.get(column))
+                .or(() -> table.checks.values().stream()
+                        .filter(it -> it.contains(quoted))
+                        .findFirst())
+                .map(condition -> " CHECK (" + condition + ")")
+                .orElse("");
     }
 
     private static void addIndexPart(Parts table, ResultSet row) throws SQLException {

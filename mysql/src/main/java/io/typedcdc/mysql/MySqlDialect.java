@@ -28,8 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SQL that MySQL 8 and MariaDB both take. What other servers call a schema is a database here. */
@@ -40,8 +38,7 @@ public class MySqlDialect extends StandardDialect {
     private static final int LONGEST_NAME = 64;
     private static final Pattern STATEMENT = Pattern.compile("(?s)(?:`[^`]*+`|'(?:[^'\\\\]|\\\\.)*+'|[^;`'])++");
     private static final String LOAN = "typed_cdc_loan";
-    /** The server's default engine may have no transactions, and its default row format only short keys. */
-    private static final String OPTIONS = " ENGINE = InnoDB ROW_FORMAT = DYNAMIC";
+    private final Definitions definitions = new Definitions(this);
 
     @Override
     public String product() {
@@ -173,15 +170,6 @@ public class MySqlDialect extends StandardDialect {
 
     @Override
     public Optional<String> mergesKeys(Db db, TableName table, CatalogColumn column, CatalogColumn source) {
-        CatalogColumn exact = new CatalogColumn(
-                column.name(),
-                0,
-                column.type(),
-                false,
-                column.origin(),
-                new Collation(MySqlTypes.EXACT, 0),
-                false,
-                column.traits());
         if (column.traits().form() == ColumnTraits.Form.ENUM) {
             return Optional.of("an enum sorts otherwise than it compares. Make it " + typeFor(source));
         }
@@ -191,7 +179,7 @@ public class MySqlDialect extends StandardDialect {
         return Optional.ofNullable(column.traits().looseCollation())
                 .filter(collation -> isText)
                 .map(collation -> "its collation " + collation + " takes different letters for one. Run: "
-                        + alterColumn(table, exact, exact, column.nullable()) + "; That makes it exact");
+                        + definitions.makeExact(table, column) + "; That makes it exact");
     }
 
     /** ON DUPLICATE KEY acts on any unique index, and fires the triggers of an insert for a row that it then updates. */
@@ -262,12 +250,12 @@ public class MySqlDialect extends StandardDialect {
     @Override
     public String timeFromText(
             CatalogTable table, String column, String type, Optional<String> nanos, Optional<String> offset) {
-        return TimeConversion.fromText(this, table, table.column(column).orElseThrow(), type, nanos, offset);
+        return definitions.timeFromText(table, table.column(column).orElseThrow(), type, nanos, offset);
     }
 
     @Override
     public Optional<String> addToKey(CatalogTable table, String column, String companion) {
-        return TimeConversion.addToKey(this, table, column, companion);
+        return definitions.addToKey(table, column, companion);
     }
 
     @Override
@@ -287,43 +275,17 @@ public class MySqlDialect extends StandardDialect {
 
     @Override
     public String createTable(TableName table, List<CatalogColumn> columns, List<CatalogColumn> key) {
-        List<String> types = MySqlTypes.typesFor(columns, key);
-        return create(
-                table,
-                IntStream.range(0, columns.size())
-                        .mapToObj(i -> quote(columns.get(i).name()) + " " + types.get(i)
-                                + (columns.get(i).nullable() && !key.contains(columns.get(i)) ? " NULL" : " NOT NULL")),
-                key);
+        return definitions.createTable(table, columns, key);
     }
 
     @Override
     public String createWorkTable(TableName table, TableLayout original, List<CatalogColumn> flags) {
-        return create(
-                table,
-                Stream.concat(
-                        original.columns().stream().map(it -> quote(it.name()) + " " + MySqlTypes.declared(it)),
-                        flags.stream().map(it -> quote(it.name()) + " " + typeFor(it))),
-                original.keyColumns());
+        return definitions.createWorkTable(table, original, flags);
     }
 
-    private String create(TableName table, Stream<String> columns, List<CatalogColumn> key) {
-        return columns.collect(joining(
-                ", ",
-                "CREATE TABLE " + quote(table) + " (",
-                (key.isEmpty() ? "" : ", PRIMARY KEY (" + names("", key) + ")") + ")" + OPTIONS));
-    }
-
-    /** MODIFY replaces the whole definition, so what is to stay is repeated. */
     @Override
     public String alterColumn(TableName table, CatalogColumn column, CatalogColumn like, boolean nullable) {
-        Collation collation = column.collation();
-        String type = like.equals(column) ? MySqlTypes.declared(column) : typeFor(like);
-        if (collation != null && MySqlTypes.isUnicode(collation)) {
-            type = type.replaceFirst(MySqlTypes.EXACT + "$", collation.name());
-        }
-        return "ALTER TABLE " + quote(table) + " MODIFY " + quote(column.name()) + " " + type
-                + (nullable || column.nullable() ? " NULL" : " NOT NULL")
-                + column.traits().attributes();
+        return definitions.alterColumn(table, column, like, nullable);
     }
 
     @Override
