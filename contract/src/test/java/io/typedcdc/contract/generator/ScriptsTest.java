@@ -300,10 +300,26 @@ class ScriptsTest {
                         "fn_cdc_get_net_changes_dbo_Tickets_v2");
     }
 
-    private void rollOver() {
+    /** Without them the role could not see the new instance, and its syncs would stop when the old one is retired. */
+    @Test
+    void readerRoleIsGrantedTheColumnsOfTheNextInstance() {
+        db.assume(Capability.FUNCTION_GRANTS);
+        installAndInsert();
+        db.execute("CREATE ROLE dbo_Tickets_reader");
+        db.execute("GRANT SELECT ON dbo.Tickets (id) TO dbo_Tickets_reader");
+
+        rollOver("id", "title");
+
+        assertThat(db.column("SELECT c.name FROM sys.database_permissions p"
+                        + " JOIN sys.columns c ON c.object_id = p.major_id AND c.column_id = p.minor_id"
+                        + " WHERE p.grantee_principal_id = DATABASE_PRINCIPAL_ID('dbo_Tickets_reader')"))
+                .containsExactlyInAnyOrder("id", "title");
+    }
+
+    private void rollOver(String... columns) {
         RolloverScripts.capture(
                         EntityMapping.of(ScriptsTest_TicketCdc.TABLE).spec(),
-                        new CaptureSpec("dbo_Tickets_v2", null, true, null, List.of(), null, true, false))
+                        new CaptureSpec("dbo_Tickets_v2", null, true, null, List.of(columns), null, true, false))
                 .forEach(db::execute);
     }
 

@@ -66,7 +66,7 @@ public final class GrantStatements {
         return roles;
     }
 
-    private static String readerRole(CaptureSpec capture) {
+    static String readerRole(CaptureSpec capture) {
         return capture.instance() + "_reader";
     }
 

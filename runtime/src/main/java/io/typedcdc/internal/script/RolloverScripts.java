@@ -7,6 +7,7 @@ import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.model.CaptureSpec;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,12 +39,16 @@ public final class RolloverScripts {
                 "Table " + spec.table() + " has two capture instances already. Retire the older one first.");
         CaptureStatements.enableTable(
                 batch, new TableSpec(spec.entity(), spec.table(), next, spec.wrappers(), spec.columns(), spec.key()));
-        GrantStatements.onInstance(spec.capture(), next.instance(), next.netChanges())
-                .forEach((object, role) -> {
-                    String grant = batch.inert("GRANT SELECT ON " + object + " TO " + Sql.identifier(role));
-                    batch.line("IF DATABASE_PRINCIPAL_ID(" + ScriptText.value(role) + ") IS NOT NULL")
-                            .line("    " + grant);
-                });
+        Map<String, String> grants =
+                new LinkedHashMap<>(GrantStatements.onInstance(spec.capture(), next.instance(), next.netChanges()));
+        // An instance is hidden from whoever may not read all of its columns.
+        String columns = next.columns().isEmpty() ? "" : " (" + CaptureStatements.columnList(next) + ")";
+        grants.put(spec.table().quoted() + columns, GrantStatements.readerRole(spec.capture()));
+        grants.forEach((object, role) -> {
+            String grant = batch.inert("GRANT SELECT ON " + object + " TO " + Sql.identifier(role));
+            batch.line("IF DATABASE_PRINCIPAL_ID(" + ScriptText.value(role) + ") IS NOT NULL")
+                    .line("    " + grant);
+        });
         return List.of(database.toString(), batch.toString());
     }
 
