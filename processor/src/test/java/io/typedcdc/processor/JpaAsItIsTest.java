@@ -62,6 +62,23 @@ class JpaAsItIsTest {
                 .isEqualTo(0L);
     }
 
+    @Test
+    void aCdcConverterGetsTheStoredTimeWhateverTheZone() {
+        Build build = with("-Atypedcdc.timeZone=Pacific/Chatham", """
+                @CdcEntity @Entity class A {
+                    @CdcColumn(converter = AsText.class) String at;
+                    static class AsText implements CdcConverter<String, LocalDateTime> {
+                        public String toMember(LocalDateTime column) { return column.toString(); }
+                        public LocalDateTime toColumn(String member) { return LocalDateTime.parse(member); }
+                    }
+                }
+                """);
+
+        assertThat(build.roundTrip("A", LocalDateTime.of(2024, 1, 1, 9, 0)))
+                .extracting("at")
+                .isEqualTo("2024-01-01T09:00");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"sales.Orders", "shop.sales.Orders", "[sales].[Orders]", "sales.[Orders]"})
     void aTablesNameMayHaveItsSchemaInFront(String name) {
