@@ -8,6 +8,7 @@ IF DATABASE_PRINCIPAL_ID(N'sales_Orders_reader') IS NULL
 GRANT SELECT ON [sales].[Orders] ([id], [total], [note]) TO [sales_Orders_reader];
 GRANT SELECT ON [etl].[fn_all_changes_sales_Orders] TO [sales_Orders_reader];
 GRANT SELECT ON [etl].[fn_net_changes_sales_Orders] TO [sales_Orders_reader];
+GRANT SELECT ON cdc.lsn_time_mapping TO [sales_Orders_reader];
 ALTER ROLE [auditors] ADD MEMBER [sales_Orders_reader];
 
 -- Members of sales_Orders_sync can also read by LSN range and run a sync.
@@ -17,7 +18,6 @@ ALTER ROLE [sales_Orders_reader] ADD MEMBER [sales_Orders_sync];
 GRANT SELECT ON cdc.change_tables TO [sales_Orders_sync];
 GRANT SELECT ON cdc.captured_columns TO [sales_Orders_sync];
 GRANT SELECT ON cdc.index_columns TO [sales_Orders_sync];
-GRANT SELECT ON cdc.lsn_time_mapping TO [sales_Orders_sync];
 GRANT SELECT ON cdc.ddl_history TO [sales_Orders_sync];
 
 -- Each instance has its own query functions and change table. A wrapper's rights do not reach them.

@@ -118,6 +118,26 @@ BEGIN
     ELSE IF @end_time <= @max_time
         SET @to_lsn = sys.fn_cdc_map_time_to_lsn(N''largest less than'', @end_time);
 
+    -- Times can go back in the log, as when summer time ends. A bound lies before the first entry past it.
+    DECLARE @past binary(10);
+    IF HAS_PERMS_BY_NAME(N''cdc.lsn_time_mapping'', N''OBJECT'', N''SELECT'') = 1
+    BEGIN
+        IF @start_time IS NOT NULL AND @from_lsn > @min_lsn
+        BEGIN
+            SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @start_time)), 0x00000000000000000000);
+            SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @start_time ORDER BY start_lsn);
+            SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
+            SET @from_lsn = (SELECT TOP (1) sys.fn_cdc_increment_lsn(start_lsn) FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
+        END;
+        IF @end_time IS NOT NULL AND @to_lsn IS NOT NULL
+        BEGIN
+            SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @end_time)), 0x00000000000000000000);
+            SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @end_time ORDER BY start_lsn);
+            SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
+            SET @to_lsn = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
+        END;
+    END;
+
     -- An empty window is not an error.
     IF @to_lsn IS NOT NULL AND @from_lsn >= @min_lsn
         AND @from_lsn = sys.fn_cdc_increment_lsn(@to_lsn)
@@ -144,7 +164,8 @@ SET @function = OBJECT_ID(N'[etl].[fn_all_changes_sales_Orders]');
 IF @function IS NULL
     EXEC (N'CREATE ' + @definition);
 ELSE IF NOT EXISTS (SELECT 1 FROM sys.sql_modules WHERE object_id = @function
-        AND CHARINDEX(N'typed-cdc owner 0ba2c4e761674c6e version 57bfbf8d9fa85bce' + @suffix + N'.', definition) > 0)
+        AND CHARINDEX(N'typed-cdc owner 0ba2c4e761674c6e version 57bfbf8d9fa85bce' + @suffix + N'.', definition) > 0
+        AND CHARINDEX(N'cdc.lsn_time_mapping', definition) > 0)
 BEGIN
     -- ALTER keeps the permissions.
     IF EXISTS (SELECT 1 FROM sys.database_permissions WHERE class = 1 AND major_id = @function)
@@ -196,6 +217,26 @@ BEGIN
     ELSE IF @end_time <= @max_time
         SET @to_lsn = sys.fn_cdc_map_time_to_lsn(N''largest less than'', @end_time);
 
+    -- Times can go back in the log, as when summer time ends. A bound lies before the first entry past it.
+    DECLARE @past binary(10);
+    IF HAS_PERMS_BY_NAME(N''cdc.lsn_time_mapping'', N''OBJECT'', N''SELECT'') = 1
+    BEGIN
+        IF @start_time IS NOT NULL AND @from_lsn > @min_lsn
+        BEGIN
+            SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @start_time)), 0x00000000000000000000);
+            SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @start_time ORDER BY start_lsn);
+            SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
+            SET @from_lsn = (SELECT TOP (1) sys.fn_cdc_increment_lsn(start_lsn) FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
+        END;
+        IF @end_time IS NOT NULL AND @to_lsn IS NOT NULL
+        BEGIN
+            SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @end_time)), 0x00000000000000000000);
+            SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @end_time ORDER BY start_lsn);
+            SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
+            SET @to_lsn = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
+        END;
+    END;
+
     -- An empty window is not an error.
     IF @to_lsn IS NOT NULL AND @from_lsn >= @min_lsn
         AND @from_lsn = sys.fn_cdc_increment_lsn(@to_lsn)
@@ -219,7 +260,8 @@ SET @function = OBJECT_ID(N'[etl].[fn_net_changes_sales_Orders]');
 IF @function IS NULL
     EXEC (N'CREATE ' + @definition);
 ELSE IF NOT EXISTS (SELECT 1 FROM sys.sql_modules WHERE object_id = @function
-        AND CHARINDEX(N'typed-cdc owner 0ba2c4e761674c6e version 9f6a34ac7883ed08' + @suffix + N'.', definition) > 0)
+        AND CHARINDEX(N'typed-cdc owner 0ba2c4e761674c6e version 9f6a34ac7883ed08' + @suffix + N'.', definition) > 0
+        AND CHARINDEX(N'cdc.lsn_time_mapping', definition) > 0)
 BEGIN
     -- ALTER keeps the permissions.
     IF EXISTS (SELECT 1 FROM sys.database_permissions WHERE class = 1 AND major_id = @function)

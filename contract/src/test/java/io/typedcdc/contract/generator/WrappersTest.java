@@ -229,7 +229,8 @@ class WrappersTest {
         String bound = "SET @min_lsn = " + floor;
         String read = "(@from_lsn, @to_lsn, @row_filter_option)";
         for (String function : List.of(ALL, NET)) {
-            String definition = (String) db.scalar("SELECT OBJECT_DEFINITION(OBJECT_ID('" + function + "'))");
+            String definition = (String)
+                    db.scalar("SELECT definition FROM sys.sql_modules WHERE object_id = OBJECT_ID('" + function + "')");
             assertThat(definition).contains(bound, read);
             db.execute("DROP FUNCTION " + function);
             db.execute(definition

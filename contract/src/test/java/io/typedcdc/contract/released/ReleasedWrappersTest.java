@@ -18,7 +18,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** An upgrade needs no DBA: the wrappers that the release installed stay as they are. */
+/** An upgrade needs no DBA: the wrappers that the release installed go on working. */
 class ReleasedWrappersTest {
     private final Shop shop = Shop.asFrozen();
     private final DataSource source = shop.server.dataSource();
@@ -36,13 +36,18 @@ class ReleasedWrappersTest {
     }
 
     @Test
-    void installingAgainLeavesThemAlone() {
+    void installingAgainUpdatesThemOnce() {
         String modules = "SELECT object_id, definition FROM sys.sql_modules ORDER BY object_id";
+        CdcSetup.install(source, CUSTOMERS, TIERS, ORDERS, STOCK);
         List<List<Object>> before = shop.sql.query(modules);
 
         CdcSetup.install(source, CUSTOMERS, TIERS, ORDERS, STOCK);
 
         assertThat(shop.sql.query(modules)).hasSizeGreaterThanOrEqualTo(9).isEqualTo(before);
+        assertThat(shop.sql.column("SELECT definition FROM sys.sql_modules WHERE definition LIKE N'%typed-cdc owner%'"))
+                .hasSizeGreaterThanOrEqualTo(8)
+                .allMatch(definition -> definition.toString().contains("cdc.lsn_time_mapping"));
+        readersReadThroughThem();
     }
 
     @Test

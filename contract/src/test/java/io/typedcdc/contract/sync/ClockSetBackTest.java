@@ -7,6 +7,7 @@ import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.Change;
 import io.typedcdc.ProcessingRange;
+import io.typedcdc.TimeWindow;
 import io.typedcdc.testkit.EmbeddedSqlServer;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -100,6 +101,33 @@ class ClockSetBackTest {
         ProcessingRange plain = job.getProcessingRange().orElseThrow();
         assertThat(plain.reprocessing()).isFalse();
         assertThat(keysIn(plain)).containsExactly(6);
+    }
+
+    @Test
+    void windowsThatMeetInTheRepeatedHourGiveEachCommitOnce() {
+        insertAt(10, 4);
+        insertAt(40, 5);
+        TimeWindow first = TimeWindow.until(NOON.plusMinutes(30));
+        assertThat(keysIn(first)).containsExactly(4);
+
+        insertAt(20, 6);
+        insertAt(50, 7);
+        insertAt(70, 8);
+
+        assertThat(keysIn(first.next(NOON.plusMinutes(60)))).containsExactly(5, 6, 7);
+        assertThat(keysIn(first)).containsExactly(4);
+    }
+
+    private void insertAt(int minutesPastNoon, int id) {
+        source.setClock(NOON.plusMinutes(minutesPastNoon));
+        source.execute("INSERT INTO items VALUES (" + id + ", 0)");
+    }
+
+    private List<Integer> keysIn(TimeWindow window) {
+        return ItemCdc.reader(source.dataSource())
+                .allChanges(window)
+                .map(change -> change.key().id())
+                .toList();
     }
 
     private List<Integer> keysIn(ProcessingRange range) {

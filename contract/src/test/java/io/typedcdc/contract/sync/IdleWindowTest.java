@@ -7,6 +7,8 @@ import io.typedcdc.ChangeReader;
 import io.typedcdc.Readiness;
 import io.typedcdc.TimeWindow;
 import io.typedcdc.WindowChange;
+import io.typedcdc.contract.engine.SqlRunner;
+import io.typedcdc.contract.engine.TestDatabase;
 import io.typedcdc.testkit.EmbeddedSqlServer;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -53,6 +55,22 @@ class IdleWindowTest {
         }
 
         assertThat(ids(first.next(reader.newestWindowEnd()))).containsExactly(2);
+    }
+
+    @Test
+    void aCallerOfTheWrappersNeedsNoMargin() {
+        String count = "SELECT COUNT(*) FROM dbo.fn_all_changes_dbo_items(%s, %s, N'all')";
+        String end = TestDatabase.literal(IDLE_ENTRY);
+        SqlRunner sql = new SqlRunner(source.dataSource());
+        assertThat(sql.scalar(count.formatted("NULL", end))).isEqualTo(1L);
+
+        source.setClock(IDLE_ENTRY.minusSeconds(2));
+        source.execute("INSERT INTO items VALUES (2, 2)");
+        source.advanceClock(Duration.ofMinutes(6));
+        source.heartbeat();
+
+        assertThat(sql.scalar(count.formatted(end, "NULL"))).isEqualTo(1L);
+        assertThat(sql.scalar(count.formatted("NULL", end))).isEqualTo(1L);
     }
 
     @Test

@@ -10,7 +10,7 @@ import java.util.Map;
 /** Two roles with the least that a reader needs. Adding logins to them is left to the administrator. */
 public final class GrantStatements {
     private static final List<String> METADATA_TABLES =
-            List.of("change_tables", "captured_columns", "index_columns", "lsn_time_mapping", "ddl_history");
+            List.of("change_tables", "captured_columns", "index_columns", "ddl_history");
 
     private GrantStatements() {}
 
@@ -27,6 +27,7 @@ public final class GrantStatements {
         for (WrapperFunction function : WrapperFunction.of(spec)) {
             grantSelect(batch, function.name().quoted(), reader);
         }
+        grantSelect(batch, WrapperFunction.COMMIT_TIMES, reader);
         if (capture.role() != null) {
             addMember(batch, capture.role(), reader);
         }

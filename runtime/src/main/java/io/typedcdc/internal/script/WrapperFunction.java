@@ -20,6 +20,9 @@ import java.util.regex.Pattern;
 
 /** The definition of one wrapper: a table-valued function that maps a time window to LSNs and reads its changes. */
 public final class WrapperFunction {
+    /** Only wrappers that find their bounds in log order name it. Installing replaces the others. */
+    static final String COMMIT_TIMES = "cdc.lsn_time_mapping";
+
     private static final int DIGEST_BYTES = 8;
     private static final String MIN_LSN_OF = "sys.fn_cdc_get_min_lsn(";
 
@@ -121,9 +124,13 @@ public final class WrapperFunction {
         List<String> lines = header(outputs);
         int markAt = lines.size();
         bounds(lines);
+        int boundsEnd = lines.size();
+        emptyWindow(lines);
         query(lines, outputs);
         lines.add("END");
         String versionMark = ownerMark() + " version " + digest(String.join("\n", lines)) + InstanceFamily.SUFFIX + ".";
+        // Left out of the mark, so that the first release's wrappers, which lack this, do not count as stale.
+        lines.addAll(boundsEnd, boundsInLogOrder());
         lines.add(markAt, "    -- " + versionMark);
         lines.add(markAt, "    -- Generated from " + ScriptText.display(spec.entity()) + ". Do not edit.");
         if (RealTypes.areNeeded(spec)) {
@@ -212,12 +219,52 @@ public final class WrapperFunction {
         lines.add("        SET @to_lsn = @max_lsn;");
         lines.add("    ELSE IF @end_time <= @max_time");
         lines.add("        SET @to_lsn = sys.fn_cdc_map_time_to_lsn(" + atOrBefore + ", @end_time);");
+    }
+
+    /**
+     * The server maps a time to the entry that is nearest in time. A later commit can change which that is, and the next window
+     * would then begin after commits that the last one did not have.
+     */
+    private List<String> boundsInLogOrder() {
+        List<String> lines = new ArrayList<>();
+        lines.add("");
+        lines.add(
+                "    -- Times can go back in the log, as when summer time ends. A bound lies before the first entry past it.");
+        lines.add("    DECLARE @past binary(10);");
+        lines.add("    IF HAS_PERMS_BY_NAME(N'" + COMMIT_TIMES + "', N'OBJECT', N'SELECT') = 1");
+        lines.add("    BEGIN");
+        lines.add("        IF @start_time IS NOT NULL AND @from_lsn > @min_lsn");
+        findInLogOrder(lines, "@start_time", "@from_lsn", "sys.fn_cdc_increment_lsn(start_lsn)");
+        lines.add("        IF @end_time IS NOT NULL AND @to_lsn IS NOT NULL");
+        findInLogOrder(lines, "@end_time", "@to_lsn", "start_lsn");
+        lines.add("    END;");
+        return lines;
+    }
+
+    /** The search begins two hours before the time, which keeps it short and is more than a clock goes back. */
+    private void findInLogOrder(List<String> lines, String time, String bound, String value) {
+        String first = "            SET @past = (SELECT TOP (1) start_lsn FROM " + COMMIT_TIMES
+                + " WHERE start_lsn >= @past AND tran_end_time %s " + time + " ORDER BY start_lsn);";
+        lines.add("        BEGIN");
+        lines.add("            SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N'largest less than', DATEADD(hour, -2, "
+                + time + ")), 0x00000000000000000000);");
+        lines.add(first.formatted(">="));
+        if (spec.wrappers().closedHighEndPoint()) {
+            lines.add(first.formatted("<>"));
+        }
+        lines.add("            SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));");
+        lines.add("            SET " + bound + " = (SELECT TOP (1) " + value + " FROM " + COMMIT_TIMES
+                + " WHERE start_lsn < @past ORDER BY start_lsn DESC);");
+        lines.add("        END;");
+    }
+
+    private void emptyWindow(List<String> lines) {
         lines.add("");
         lines.add("    -- An empty window is not an error.");
         lines.add("    IF @to_lsn IS NOT NULL AND @from_lsn >= @min_lsn");
         lines.add("        AND @from_lsn = sys.fn_cdc_increment_lsn(@to_lsn)");
         lines.add("        RETURN;");
-        if (!closed) {
+        if (!spec.wrappers().closedHighEndPoint()) {
             lines.add("    IF @from_lsn = @min_lsn AND @end_time = @min_time");
             lines.add("        RETURN;");
         }

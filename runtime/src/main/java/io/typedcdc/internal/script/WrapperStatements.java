@@ -23,14 +23,14 @@ final class WrapperStatements {
             batch.line("IF SCHEMA_ID(" + ScriptText.value(schema) + ") IS NULL").line("    EXEC (" + create + ");");
         }
 
-        String sameTypes = "";
+        String upToDate = "\n        AND CHARINDEX(N'" + WrapperFunction.COMMIT_TIMES + "', definition) > 0";
         if (RealTypes.areNeeded(spec)) {
             RealTypes.declare(batch, spec);
-            sameTypes = "\n        AND " + RealTypes.ARE_INSTALLED;
+            upToDate += "\n        AND " + RealTypes.ARE_INSTALLED;
         }
         batch.line("DECLARE @function int, @definition nvarchar(max);");
         for (WrapperFunction function : functions) {
-            createOrReplace(batch, function, sameTypes);
+            createOrReplace(batch, function, upToDate);
         }
     }
 
@@ -70,7 +70,7 @@ final class WrapperStatements {
                                 + ", so no wrapper was changed. typed-cdc check names the column and the remedy.");
     }
 
-    private static void createOrReplace(Batch batch, WrapperFunction function, String sameTypes) {
+    private static void createOrReplace(Batch batch, WrapperFunction function, String upToDate) {
         WrapperFunction.Definition definition = function.definition();
         batch.line("")
                 .line("SET @definition = " + InstanceFamily.value(definition.lines()) + ";")
@@ -78,7 +78,7 @@ final class WrapperStatements {
         String drop = batch.inert("DROP FUNCTION " + function.name().quoted());
         batch.line("IF @function IS NULL")
                 .line("    EXEC (N'CREATE ' + @definition);")
-                .line("ELSE IF " + lacks("@function", definition.versionMark(), sameTypes))
+                .line("ELSE IF " + lacks("@function", definition.versionMark(), upToDate))
                 .line("BEGIN")
                 .line("    -- ALTER keeps the permissions.")
                 .line("    IF EXISTS (SELECT 1 FROM sys.database_permissions WHERE class = 1 AND major_id = @function)")
