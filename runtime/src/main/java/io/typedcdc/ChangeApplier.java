@@ -36,7 +36,7 @@ public final class ChangeApplier<E, K> {
     }
 
     /**
-     * Applies net changes, and returns how many there were. Do not use them for a range that overlaps a load. They lack
+     * Applies net changes, and returns how many there were. They lack
      * the old spelling of a key that changed only in case, so a target that compares text keys exactly is refused.
      */
     public long applyNet(Connection target, Stream<? extends NetChange<E, K>> changes) {

@@ -47,7 +47,20 @@ public final class ChangeReader<E, K> {
         return RangeReads.all(source, table, range);
     }
 
-    /** One change per key. A row that was inserted and deleted within the range does not appear. */
+    /**
+     * One change per key that brings a batch job's target up to date. For a range that is {@linkplain ProcessingRange#reprocessing()
+     * reprocessing}, they are upserts and deletes, and a row that came and went within it is a delete, since the target may have it.
+     */
+    public Stream<NetChange<E, K>> netChanges(ProcessingRange range) {
+        return required(range, "range").reprocessing()
+                ? RangeReads.netForReprocessing(source, table, range.lsns())
+                : netChanges(range.lsns());
+    }
+
+    /**
+     * One change per key, for a target that is as the table was before the range: a row that was inserted and deleted within it
+     * does not appear. After a load or a failed run, use {@link #netChanges(ProcessingRange)}.
+     */
     public Stream<NetChange<E, K>> netChanges(LsnRange range) {
         required(range, "range");
         return RangeReads.net(source, table, range, NetMode.PLAIN);

@@ -76,6 +76,33 @@ class ControlTest extends JobCase {
     }
 
     @Test
+    void netChangesOfARangeThatOverlapsTheLoadDeleteARowThatCameAndWent() throws SQLException {
+        job.markInitialLoadStart();
+        commit("INSERT INTO item VALUES (3, N'c', 3), (4, N'd', 4)");
+        target.execute(Item.COPY_DDL + "; INSERT INTO item VALUES (1, 'a', 1), (2, 'b', 2), (3, 'c', 3), (4, 'd', 4)");
+        job.markInitialLoadEnd();
+        commit("DELETE FROM item");
+        commit("INSERT INTO item VALUES (2, N'x', 2), (3, N'x', 3), (4, N'x', 4)");
+        commit("DELETE FROM item WHERE id = 3");
+        source.mark();
+        ProcessingRange overlap = nextRange();
+
+        try (Connection connection = target.dataSource().getConnection()) {
+            assertThat(ItemCdc.TABLE
+                            .applier()
+                            .applyNet(
+                                    connection,
+                                    ItemCdc.reader(source.dataSource()).netChanges(overlap)))
+                    .isEqualTo(4);
+        }
+        assertSameRows("item");
+
+        job.markProcessedRange(overlap);
+        commit("INSERT INTO item VALUES (5, N'e', 5); DELETE FROM item WHERE id = 5");
+        assertThat(ItemCdc.reader(source.dataSource()).netChanges(nextRange())).isEmpty();
+    }
+
+    @Test
     void startsAfterAnLsnAndAResetSkipsWhatIsUnread() {
         commit("DELETE FROM item WHERE id = 1");
         Lsn first = head();
