@@ -50,6 +50,10 @@ public final class CdcControl implements CdcConsumer {
                 job.tables()));
     }
 
+    ControlJob job() {
+        return job;
+    }
+
     /** Call it before a load reads anything. */
     public void markInitialLoadStart() {
         job.markInitialLoadStart();
@@ -74,12 +78,15 @@ public final class CdcControl implements CdcConsumer {
      * Fixes the next range, or gives the last one again if it was not marked processed. Empty while capture has not
      * passed the end of the initial load, which on an idle source can take five minutes.
      *
-     * @throws CdcGapException if changes after the last processed range are gone
+     * @throws CdcGapException if changes after the last processed range are gone, the source was restored, or one of the tables is
+     *     another than the job has read
+     * @throws CdcException with {@code SCHEMA_MISMATCH} if a column was converted in a way that can change its values
      */
     public Optional<ProcessingRange> getProcessingRange() {
         return job.nextRange();
     }
 
+    /** Records the range as done. It fails with {@code SUPERSEDED} unless the range is the job's current one. */
     public void markProcessedRange(ProcessingRange range) {
         job.markProcessed(required(range, "range"));
     }

@@ -13,6 +13,7 @@ import io.typedcdc.internal.source.Timeline;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import javax.sql.DataSource;
 
 /** Removes change rows before the cleanup job would, once every consumer has passed them. */
@@ -27,8 +28,8 @@ public final class CdcPurge {
     private CdcPurge() {}
 
     /**
-     * Purges the tables' changes up to the slowest consumer. Any consumer that is left out of the list loses them. It
-     * needs db_owner, and purges nothing if a consumer cannot be asked or is still loading.
+     * Purges the tables' changes up to the slowest consumer. Beside the listed ones it counts the other syncs and jobs in
+     * their targets that read these tables. It needs db_owner, and purges nothing if a listed consumer cannot be asked or is still loading.
      *
      * @return the commit from which on changes are kept; empty if there was nothing to purge
      */
@@ -37,13 +38,16 @@ public final class CdcPurge {
         required(source, "source");
         allRequired(consumers, "consumers");
         allRequired(tables, "tables");
-        Lsn slowest = consumers.stream()
+        Lsn slowestListed = consumers.stream()
                 .map(CdcPurge::passed)
                 .min(Comparator.naturalOrder())
                 .orElseThrow(() -> new CdcException(
                         Code.INVALID_ARGUMENT,
                         "Nothing was purged, as no consumer was named. List all that read these tables."));
         try (Db db = Db.open(source, "source")) {
+            Lsn slowest = ListedConsumers.beside(consumers, db, List.of(tables)).stream()
+                    .map(CdcPurge::passed)
+                    .reduce(slowestListed, BinaryOperator.minBy(Comparator.naturalOrder()));
             Optional<Lsn> mark = new Timeline(db).lastAtOrBefore(slowest).map(Poll.Commit::lsn);
             boolean purged = false;
             for (CapturedTable<?, ?> table :

@@ -5,10 +5,8 @@ import static io.typedcdc.internal.Arguments.required;
 
 import io.typedcdc.internal.drift.Retirement;
 import io.typedcdc.internal.jdbc.Db;
-import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.source.Installation;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
@@ -41,7 +39,8 @@ public final class CdcSetup {
 
     /**
      * Ends a migration: of each table that has both an old and a new capture instance, drops the old one. It refuses while
-     * one of the consumers or a wrapper still needs it. Any consumer that is left out of the list loses its changes.
+     * one of the consumers or a wrapper still needs it. Beside the listed consumers it counts the other syncs and
+     * jobs in their targets that read these tables.
      *
      * @return the instances that were dropped
      */
@@ -52,11 +51,7 @@ public final class CdcSetup {
         allRequired(tables, "tables");
         try (Db db = Db.open(source, "source")) {
             return Retirement.run(
-                    db,
-                    consumers,
-                    Arrays.stream(tables)
-                            .map(table -> EntityMapping.of(table).spec())
-                            .toList());
+                    db, consumers, List.of(tables), rollingOver -> ListedConsumers.beside(consumers, db, rollingOver));
         }
     }
 }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.Names;
 import io.typedcdc.internal.apply.ReplicaSpec;
+import io.typedcdc.internal.control.JobStart;
 import io.typedcdc.internal.engine.Clock;
 import io.typedcdc.internal.engine.Progress;
 import io.typedcdc.internal.jdbc.Db;
@@ -16,6 +17,7 @@ import io.typedcdc.internal.sink.Handlers;
 import io.typedcdc.internal.sink.SinkConfig;
 import io.typedcdc.internal.sink.StorageSink;
 import io.typedcdc.internal.sync.RetryPolicy;
+import io.typedcdc.internal.sync.StartPoints;
 import io.typedcdc.internal.sync.Supervisor;
 import io.typedcdc.internal.sync.SyncConfig;
 import io.typedcdc.internal.sync.Workers;
@@ -419,7 +421,9 @@ public final class CdcSync implements AutoCloseable {
                             group == null ? Workers.SHARED : group.workers(),
                             new Progress.Listeners(
                                     List.copyOf(listeners), List.copyOf(commitListeners), List.copyOf(flushes)),
-                            startPoint,
+                            startPoint instanceof StartPoint.FromControl from
+                                    ? new JobStart(from.control().job())
+                                    : new StartPoints(startPoint),
                             windowSize,
                             windowsGrow,
                             loadConnections,

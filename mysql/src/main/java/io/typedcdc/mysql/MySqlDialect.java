@@ -82,6 +82,11 @@ public class MySqlDialect extends StandardDialect {
     }
 
     @Override
+    public boolean hasSchemas() {
+        return false;
+    }
+
+    @Override
     public String defaultSchema(Db db) {
         return db.list(
                         "find the target's database",

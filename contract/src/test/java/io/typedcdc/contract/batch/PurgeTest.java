@@ -44,6 +44,45 @@ class PurgeTest extends JobCase {
     }
 
     @Test
+    void keepsWhatAnUnlistedSyncOrJobInTheTargetNeeds() {
+        target.execute(Item.COPY_DDL);
+        CdcControl loading = job("loading");
+        try (CdcSync sync = sync(ItemCdc.TABLE).build()) {
+            catchUp(sync);
+            commit("DELETE FROM item WHERE id = 1");
+            source.mark();
+            loading.markInitialLoadStart();
+            commit("DELETE FROM item WHERE id = 2");
+            source.mark();
+            job.markCdcStart();
+
+            CdcPurge.run(source.dataSource(), List.of(job), ItemCdc.TABLE);
+            assertThat(source.column(KEPT)).isEqualTo(row(1, 2));
+
+            catchUp(sync);
+            CdcPurge.run(source.dataSource(), List.of(CdcConsumer.sync("copy", target.dataSource())), ItemCdc.TABLE);
+            assertThat(source.column(KEPT)).isEqualTo(row(2));
+        }
+    }
+
+    @Test
+    void doesNotWaitForAJobThatHasLostChangesOrReadsACopyOfTheSource() {
+        job("lost").markCdcStart();
+        commit("INSERT INTO item VALUES (3, N'c', 3)");
+        source.purgeThrough(ItemCdc.TABLE.captureInstance());
+        job("elsewhere").markCdcStart();
+        target.execute(
+                "UPDATE \"typed_cdc_jobs\" SET \"details\" = REPLACE(\"details\", 'position.time=2', 'position.time=1') WHERE \"name\" = 'elsewhere'");
+        commit("DELETE FROM item");
+        source.mark();
+        job.markCdcStart();
+
+        CdcPurge.run(source.dataSource(), List.of(job), ItemCdc.TABLE);
+
+        assertThat(source.column(KEPT)).isEmpty();
+    }
+
+    @Test
     void refusesUnlessEveryConsumerAnswersAndHasLoaded() {
         commit("DELETE FROM item");
         source.mark();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.typedcdc.CdcControl;
+import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
 import io.typedcdc.ProcessingRange;
@@ -130,6 +131,24 @@ class JobsInTargetTest extends ProjectCase {
 
             sync.runOnce();
             retire(upToDate("other")).expect(0);
+        }
+    }
+
+    @Test
+    void theLibraryAlsoWaitsForAJobThatIsNotListed() throws Exception {
+        runJob(job -> job);
+        rollOver();
+        target.execute(project.script("3-target.sql"));
+
+        try (URLClassLoader deployed = project.deploy()) {
+            CdcTable<?, ?> customers = Project.table(deployed, "Customer");
+            CdcControl other = CdcControl.of("other", db.dataSource(), states, customers);
+            other.markCdcStart();
+            Supplier<List<String>> retire = () -> CdcSetup.retire(db.dataSource(), List.of(other), customers);
+
+            assertThatThrownBy(retire::get).hasMessageContaining("nightly still needs it");
+            runJob(job -> job);
+            assertThat(retire.get()).containsExactly("dbo_customers");
         }
     }
 

@@ -13,21 +13,17 @@ import io.typedcdc.StagingTables;
 import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.Staging;
 import io.typedcdc.internal.apply.Target;
+import io.typedcdc.internal.control.ControlState.Stage;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.Owner;
 import io.typedcdc.internal.sink.Owners;
-import io.typedcdc.internal.source.CaptureBounds;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.ChangeFeed;
 import io.typedcdc.internal.source.Gaps;
-import io.typedcdc.internal.source.Overlap;
 import io.typedcdc.internal.source.Poll;
 import io.typedcdc.internal.source.RawChange;
-import io.typedcdc.internal.source.Timeline;
-import java.time.Duration;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
@@ -54,48 +50,6 @@ public record ControlJob(
     private static final String REMEDY =
             "The state has not changed. Load the tables again, between markInitialLoadStart() and markInitialLoadEnd().";
 
-    /** A state may have been written by another machine, so only a larger difference shows a clock that was set back. */
-    private static final Duration CLOCKS_DIFFER = Duration.ofMinutes(5);
-
-    /** The source as one operation sees it. */
-    private record Scene(List<CapturedTable<?, ?>> tables, Poll poll, Timeline timeline, OffsetDateTime now) {
-        Lsn head() {
-            return poll.readyHead()
-                    .orElseThrow(() -> CaptureBounds.notReady(tables.get(0).spec()))
-                    .lsn();
-        }
-
-        void requireChangesAfter(Lsn processed, @Nullable LocalDateTime writtenUtc, String remedy) {
-            new Gaps(poll, timeline).requireChangesAfter(processed, writtenUtc, remedy);
-        }
-
-        /** Whether capture has passed all that a load saw. The LSN that marked its end trails that; the clock does not. */
-        boolean isPastLoad(Lsn loadEnd, LocalDateTime endedUtc) {
-            LocalDateTime ended = timeline.onSourceClock(endedUtc);
-            LocalDateTime setBackFrom = timeline.lastAtOrBefore(loadEnd)
-                    .map(Poll.Commit::time)
-                    .filter(time -> time.isAfter(ended.plus(CLOCKS_DIFFER)))
-                    .orElse(null);
-            Poll.Commit head = requireNonNull(poll.head());
-            return !new Overlap(loadEnd.previous(), ended, setBackFrom).covers(head, poll.now());
-        }
-
-        ControlState state(
-                ControlState.Stage stage,
-                @Nullable Lsn current,
-                @Nullable Lsn end,
-                @Nullable Lsn loadStart,
-                @Nullable Lsn loadEnd) {
-            return new ControlState(
-                    stage,
-                    current,
-                    end,
-                    loadStart,
-                    loadEnd,
-                    now.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime());
-        }
-    }
-
     public String state() {
         try (Db db = Db.open(states, "state database")) {
             return StateTable.find(new Target(db), stateTable, name)
@@ -104,59 +58,62 @@ public record ControlJob(
         }
     }
 
+    /** Empty if there is no state table. */
+    Optional<StoredJob> stored() {
+        try (Db db = Db.open(states, "state database")) {
+            return StateTable.find(new Target(db), stateTable, name).map(StateTable::stored);
+        }
+    }
+
     public void markInitialLoadStart() {
-        change((stored, scene) -> scene.state(ControlState.Stage.ILSTART, null, null, scene.head(), null));
+        change((stored, view) -> new ControlState(Stage.ILSTART, null, null, view.head(), null, view.nowUtc()));
     }
 
     public void markInitialLoadEnd() {
-        change((stored, scene) -> {
-            ControlState state = ControlState.parse(stored);
+        change((stored, view) -> {
+            ControlState state = stored.state();
             if (state.loadStart() == null || state.current() != null) {
                 throw misuse(state, "Call markInitialLoadStart() before the load");
             }
-            return scene.state(ControlState.Stage.ILEND, null, null, state.loadStart(), scene.head());
+            stored.requireSameSource(view.gaps(), REMEDY);
+            return new ControlState(Stage.ILEND, null, null, state.loadStart(), view.head(), view.nowUtc());
         });
     }
 
     /** Starts after {@code processed}, or after everything captured if that is null. */
     public void startAfter(@Nullable Lsn processed) {
-        change((stored, scene) -> {
-            Lsn start = processed == null ? scene.head() : processed;
-            scene.requireChangesAfter(start, null, "Start later, or with a load.");
-            return scene.state(ControlState.Stage.TFEND, start, null, null, null);
+        change((stored, view) -> {
+            Lsn start = processed == null ? view.head() : processed;
+            view.gaps().requireChangesAfter(start, null, "Start later, or with a load.");
+            return new ControlState(Stage.TFEND, start, null, null, null, view.nowUtc());
         });
     }
 
     public Optional<ProcessingRange> nextRange() {
-        return change((stored, scene) -> open(ControlState.parse(stored), scene))
-                .map(ControlJob::rangeOf);
+        return change(this::open).map(ControlJob::rangeOf);
     }
 
-    private @Nullable ControlState open(ControlState state, Scene scene) {
+    private @Nullable ControlState open(StoredJob stored, SourceView view) {
+        ControlState state = stored.state();
         Lsn processed = state.processed()
                 .orElseThrow(() -> misuse(state, "Mark the start and the end of a load, or call markCdcStart()"));
-        scene.requireChangesAfter(processed, state.updated(), REMEDY);
-        Lsn head = scene.poll().readyHead().map(Poll.Commit::lsn).orElse(null);
+        stored.requireChangesAfter(processed, view.gaps(), REMEDY);
+        Lsn head = view.poll().readyHead().map(Poll.Commit::lsn).orElse(null);
         // SSIS takes its LSNs from the log, so they can be ahead of capture.
-        if (head == null
-                || Stream.of(processed, state.end(), state.loadEnd())
-                        .filter(Objects::nonNull)
-                        .anyMatch(head::isBefore)) {
+        if (head == null || head.isBefore(state.newest())) {
             return null;
         }
         if (state.end() != null) {
-            ControlState.Stage stage =
-                    state.loadEnd() == null ? ControlState.Stage.TFREDO : ControlState.Stage.ILUPDATE;
-            return scene.state(stage, processed, state.end(), state.loadStart(), state.loadEnd());
+            Stage stage = state.loadEnd() == null ? Stage.TFREDO : Stage.ILUPDATE;
+            return new ControlState(stage, processed, state.end(), state.loadStart(), state.loadEnd(), view.nowUtc());
         }
         if (state.loadEnd() == null) {
-            return scene.state(ControlState.Stage.TFSTART, processed, head, null, null);
+            return new ControlState(Stage.TFSTART, processed, head, null, null, view.nowUtc());
         }
-        boolean pastLoad = state.updated() == null
-                || state.current() != null
-                || scene.isPastLoad(state.loadEnd(), state.updated());
+        boolean pastLoad =
+                state.updated() == null || state.current() != null || view.isPastLoad(state.loadEnd(), state.updated());
         return pastLoad
-                ? scene.state(ControlState.Stage.ILUPDATE, processed, head, state.loadStart(), state.loadEnd())
+                ? new ControlState(Stage.ILUPDATE, processed, head, state.loadStart(), state.loadEnd(), view.nowUtc())
                 : null;
     }
 
@@ -169,18 +126,10 @@ public record ControlJob(
     public void markProcessed(ProcessingRange range, Db db) {
         StateTable table = StateTable.open(new Target(db), stateTable, name);
         Optional<String> stored = table.read();
-        ControlState state = requireOpen(stored, range);
-        Lsn end = range.lsns().to();
-        boolean stillInLoad = state.loadEnd() != null && state.loadEnd().isAfter(end);
         table.replace(
                 stored,
-                new ControlState(
-                                ControlState.Stage.TFEND,
-                                end,
-                                null,
-                                stillInLoad ? state.loadStart() : null,
-                                stillInLoad ? state.loadEnd() : null,
-                                LocalDateTime.now(ZoneOffset.UTC))
+                requireOpen(stored, range)
+                        .marked(LocalDateTime.now(ZoneOffset.UTC))
                         .toString());
     }
 
@@ -191,7 +140,7 @@ public record ControlJob(
             return withStates(table -> {
                 Target target = table.target();
                 List<TableName> names = given == null
-                        ? Staging.tables(target, table.schema(), name, replica)
+                        ? Staging.tables(target, table.name().schema(), name, replica)
                         : Staging.existing(target, given);
                 List<TableName> alike = names.stream()
                         .filter(captured.identity().name()::equals)
@@ -243,24 +192,19 @@ public record ControlJob(
     private static ProcessingRange rangeOf(ControlState state) {
         return new ProcessingRange(
                 LsnRange.after(requireNonNull(state.current()), requireNonNull(state.end())),
-                state.stage() != ControlState.Stage.TFSTART);
+                state.stage() != Stage.TFSTART);
     }
 
     /** Stores the state that {@code step} makes of the stored one, unless that is null. */
-    private Optional<ControlState> change(BiFunction<String, Scene, @Nullable ControlState> step) {
+    private Optional<ControlState> change(BiFunction<StoredJob, SourceView, @Nullable ControlState> step) {
         return withStates(table -> {
-            Optional<String> stored = table.read();
-            Optional<ControlState> next;
+            Optional<String> read = table.read();
             try (Db db = Db.open(source, "source")) {
-                List<CapturedTable<?, ?>> captured =
-                        List.copyOf(CapturedTable.describeAll(db, tables).values());
-                Timeline timeline = new Timeline(db);
-                next = Optional.ofNullable(step.apply(
-                        stored.orElse(""),
-                        new Scene(captured, Poll.read(db, captured, Lsn.ZERO), timeline, timeline.now())));
+                SourceView view = SourceView.read(db, tables);
+                Optional<ControlState> next = Optional.ofNullable(step.apply(table.stored(read), view));
+                next.ifPresent(state -> table.replace(read, view.detailsOf(state)));
+                return next;
             }
-            next.ifPresent(state -> table.replace(stored, state.toString()));
-            return next;
         });
     }
 
@@ -268,7 +212,16 @@ public record ControlJob(
         try (Db db = Db.open(states, "state database")) {
             Target target = new Target(db);
             target.dialect().prepareSession(db);
-            return work.apply(StateTable.open(target, stateTable, name));
+            StateTable table = StateTable.open(target, stateTable, name);
+            try {
+                return work.apply(table);
+            } catch (CdcException e) {
+                // A run that was superseded says nothing about the job.
+                if (e.code() != Code.SUPERSEDED) {
+                    table.recordFailure(e);
+                }
+                throw e;
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 package io.typedcdc.internal.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
@@ -8,13 +10,16 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +87,33 @@ public record ControlState(
     /** The last commit that needs no processing; empty before a load has ended or a start is marked. */
     public Optional<Lsn> processed() {
         return Optional.ofNullable(current != null ? current : loadEnd != null ? loadStart : null);
+    }
+
+    /** As {@link #processed()}, but also during a load. */
+    Optional<Lsn> needsChangesAfter() {
+        return Optional.ofNullable(current != null ? current : loadStart);
+    }
+
+    /** The highest LSN that it names. */
+    Lsn newest() {
+        return Stream.of(current, end, loadStart, loadEnd)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(Lsn.ZERO);
+    }
+
+    /** The state once the range that is being processed has been marked. */
+    ControlState marked(@Nullable LocalDateTime nowUtc) {
+        boolean stillInLoad = loadEnd != null && loadEnd.isAfter(requireNonNull(end));
+        return new ControlState(
+                Stage.TFEND, end, null, stillInLoad ? loadStart : null, stillInLoad ? loadEnd : null, nowUtc);
+    }
+
+    /** Whether this is the {@code written} state, or that state with its range marked. */
+    boolean follows(String written) {
+        ControlState earlier = parse(written);
+        return earlier.stage != Stage.INITIAL
+                && (equals(earlier) || (earlier.end != null && equals(earlier.marked(updated))));
     }
 
     /** Whether some changes after {@link #processed()} may have had their effect already. */

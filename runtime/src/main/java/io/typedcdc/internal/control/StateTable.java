@@ -1,5 +1,9 @@
 package io.typedcdc.internal.control;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.apply.Target;
@@ -8,6 +12,8 @@ import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.sink.JobDetails;
+import io.typedcdc.internal.sink.JobRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +22,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One job's row in an SSIS state table. */
 public final class StateTable {
+    private static final Logger LOG = LoggerFactory.getLogger(StateTable.class);
     private static final String DEFAULT_NAME = "cdc_states";
     private static final SqlType TEXT = SqlType.parse("nvarchar(256)");
     private static final List<CatalogColumn> COLUMNS =
@@ -30,6 +39,7 @@ public final class StateTable {
     private final String table;
     private final String nameColumn;
     private final String stateColumn;
+    private final JobRow jobRow;
 
     private StateTable(Target target, CatalogTable found, String job) {
         this.target = target;
@@ -38,6 +48,7 @@ public final class StateTable {
         this.table = target.dialect().quote(name);
         this.nameColumn = column(found, "name");
         this.stateColumn = column(found, "state");
+        this.jobRow = new JobRow(target, name, job);
     }
 
     /** Creates the table if it is missing. */
@@ -70,24 +81,32 @@ public final class StateTable {
         return found;
     }
 
-    /** The jobs that have begun, by their tables. It finds only those that are called {@code cdc_states}, in any schema. */
+    /** The jobs that have begun, by their tables. */
     public static Map<TableName, List<String>> jobs(Target target) {
-        Set<String> schemas = new TreeSet<>(target.dialect().schemasWith(target.db(), DEFAULT_NAME));
-        schemas.add(target.defaultSchema());
-        Map<TableName, List<String>> jobs = new LinkedHashMap<>();
-        for (String schema : schemas) {
-            describe(target, new TableName(schema, DEFAULT_NAME), "")
-                    .ifPresent(it -> jobs.put(
-                            it.name,
-                            target.db()
-                                    .list(
-                                            "read " + it.name,
-                                            "SELECT " + it.nameColumn + " FROM " + it.table + " WHERE " + it.stateColumn
-                                                    + " <> '' AND " + it.stateColumn
-                                                    + " NOT LIKE 'INITIAL%' ORDER BY 1",
-                                            row -> row.getString(1))));
+        return ofAllJobs(target).stream()
+                .collect(groupingBy(it -> it.name, LinkedHashMap::new, mapping(it -> it.job, toList())));
+    }
+
+    /** The rows of the jobs that have begun, in the tables that are called {@code cdc_states}. */
+    static List<StateTable> ofAllJobs(Target target) {
+        Set<String> schemas = new TreeSet<>(Set.of(target.defaultSchema()));
+        if (target.dialect().hasSchemas()) {
+            schemas.addAll(target.dialect().schemasWith(target.db(), DEFAULT_NAME));
         }
-        return jobs;
+        return schemas.stream()
+                .flatMap(schema -> target.dialect().describe(target.db(), new TableName(schema, DEFAULT_NAME)).stream())
+                .flatMap(found -> new StateTable(target, found, "")
+                        .begun().stream().map(job -> new StateTable(target, found, job)))
+                .toList();
+    }
+
+    private List<String> begun() {
+        return target.db()
+                .list(
+                        "read " + name,
+                        "SELECT " + nameColumn + " FROM " + table + " WHERE " + stateColumn + " <> '' AND "
+                                + stateColumn + " NOT LIKE 'INITIAL%' ORDER BY 1",
+                        row -> row.getString(1));
     }
 
     private static Optional<StateTable> describe(Target target, TableName name, String job) {
@@ -106,8 +125,46 @@ public final class StateTable {
         return name;
     }
 
-    String schema() {
-        return name.schema();
+    StoredJob stored() {
+        return stored(read());
+    }
+
+    StoredJob stored(Optional<String> read) {
+        String state = read.orElse("");
+        return new StoredJob(job, name, state, jobRow.details(), jobRow.failureIn(state));
+    }
+
+    /** As {@link #replace(Optional, String)}, in one transaction with the details if the user may write those. */
+    void replace(Optional<String> read, JobDetails next) {
+        try {
+            jobRow.createTableIfMissing();
+            target.db().inTransaction(() -> {
+                replace(read, next.state());
+                jobRow.write(next);
+                return true;
+            });
+        } catch (CdcException e) {
+            if (e.code() != Code.ACCESS_DENIED) {
+                throw e;
+            }
+            replace(read, next.state());
+            LOG.warn(
+                    "Job {} keeps only its state, so it may miss a restore, a replaced table or a converted column. {}",
+                    job,
+                    e.getMessage());
+        }
+    }
+
+    /** Keeps the cause for the status command, if it can. */
+    void recordFailure(CdcException failure) {
+        try {
+            read().ifPresent(state -> {
+                jobRow.createTableIfMissing();
+                jobRow.writeFailure(state, String.valueOf(failure.getMessage()));
+            });
+        } catch (CdcException e) {
+            failure.addSuppressed(e);
+        }
     }
 
     /** Empty if the job has no row. */

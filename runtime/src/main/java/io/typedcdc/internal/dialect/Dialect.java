@@ -119,6 +119,11 @@ public interface Dialect {
         return new SearchPath(List.of(defaultSchema(db)), "");
     }
 
+    /** False where what stands in for a schema is another database, and so another target. */
+    default boolean hasSchemas() {
+        return true;
+    }
+
     /** The schemas in which the user can see a table of this name. */
     Set<String> schemasWith(Db db, String table);
 

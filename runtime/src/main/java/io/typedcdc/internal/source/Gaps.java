@@ -5,6 +5,7 @@ import io.typedcdc.Lsn;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +27,11 @@ public final class Gaps {
         this.poll = poll;
         this.timeline = timeline;
         commitTimes.put(poll.after(), Optional.ofNullable(poll.timeOfAfter()));
+    }
+
+    /** Those of the poll. */
+    public List<CapturedTable<?, ?>> tables() {
+        return poll.tables();
     }
 
     /** Whether the table is another than the one that was read so far. */

@@ -48,11 +48,7 @@ public final class Assembly {
             sink = stored;
         }
         Engine.Settings settings = new Engine.Settings(
-                config.name(),
-                new StartPoints(config.startPoint()),
-                config.windowSize(),
-                config.windowsGrow(),
-                config.loadConnections());
+                config.name(), config.start(), config.windowSize(), config.windowsGrow(), config.loadConnections());
         this.runs = new Runs(config.name(), new Engine(settings, source, sink, ownRequests, progress, clock), progress);
     }
 

@@ -1,8 +1,8 @@
 package io.typedcdc.internal.sync;
 
 import io.typedcdc.CheckpointStorage;
-import io.typedcdc.StartPoint;
 import io.typedcdc.internal.engine.Progress;
+import io.typedcdc.internal.engine.Start;
 import io.typedcdc.internal.sink.SinkConfig;
 import java.time.Duration;
 import javax.sql.DataSource;
@@ -19,7 +19,7 @@ public record SyncConfig(
         @Nullable CheckpointStorage storage,
         Workers workers,
         Progress.Listeners listeners,
-        StartPoint startPoint,
+        Start start,
         int windowSize,
         boolean windowsGrow,
         int loadConnections,
