@@ -65,7 +65,7 @@ public final class RejectedChanges {
         for (String id : ids) {
             RejectedChange entry = entries.get(id);
             String problem = entry == null
-                    ? "does not exist. A later change may have settled it; list() gives those that are left"
+                    ? "does not exist. A later change may have settled it; the list has those that are left"
                     : !retry || entry.retriable()
                             ? null
                             : entry.settled()

@@ -31,6 +31,7 @@ public final class Engine {
     private final OwnRequests ownRequests;
     private final Parts parts;
     private final Loads loads;
+    private final SyncLog log;
     private Checkpoint checkpoint = Checkpoint.none(List.of());
     private @Nullable Plan plan;
     private Map<Destination, String> ids = Map.of();
@@ -38,6 +39,8 @@ public final class Engine {
 
     /** Whether another instance has changed the states since this one, standing by, looked for its own among them. */
     private boolean statesHaveMoved;
+
+    private boolean standsBy;
 
     /** Whether the plan was made before this run. */
     private boolean planIsOlder;
@@ -51,6 +54,7 @@ public final class Engine {
         this.ownRequests = ownRequests;
         this.parts = new Parts(settings, source, progress, clock);
         this.loads = new Loads(parts);
+        this.log = new SyncLog(settings.name());
     }
 
     /** Says whether somebody waits for each change from now on, so that no long piece of work may hold the others up. */
@@ -120,6 +124,15 @@ public final class Engine {
         }
     }
 
+    /** For after a step has failed. It leaves no connection open. */
+    public void storeStop(CdcException cause, boolean retrying) {
+        try {
+            sink.storeStop(cause, retrying);
+        } finally {
+            sink.close();
+        }
+    }
+
     /** Breaks off the step that another thread is taking. */
     public void abort() {
         loads.swaps().abort();
@@ -174,7 +187,10 @@ public final class Engine {
     private Optional<SyncResult.Outcome> look(Lease lease) {
         long began = parts.clock().now();
         read(lease);
-        if (!lease.isAvailable(checkpoint.lease())) {
+        boolean stoodBy = standsBy;
+        standsBy = !lease.isAvailable(checkpoint.lease());
+        log.turned(stoodBy, standsBy);
+        if (standsBy) {
             loads.swaps().cancel();
             loads.end();
             if (ownRequests.open().isEmpty()) {
@@ -314,6 +330,7 @@ public final class Engine {
         loads.swaps().cancelUnlessFor(next);
         boolean changed = !next.equals(checkpoint);
         if (changed) {
+            Checkpoint before = checkpoint;
             List<TableCopy> stale = reconciliation.withStaleRows(next);
             stale.stream()
                     .filter(copy -> next.stateOf(requireNonNull(ids.get(copy))).holding() != null)
@@ -329,6 +346,7 @@ public final class Engine {
                 }
                 return next;
             });
+            log.reconciled(ids, before, checkpoint, transitions);
         }
         ownRequests.carriedOut(requests);
         takesRequests = false;
@@ -346,6 +364,7 @@ public final class Engine {
         Task task = current.task(checkpoint);
         if (task != null) {
             Tally tally = new Tally(parts.progress(), parts.clock());
+            Checkpoint before = checkpoint;
             Supplier<Checkpoint> piece = task.next(checkpoint, tally);
             commit(lease, () -> {
                 Checkpoint next = piece.get();
@@ -354,7 +373,9 @@ public final class Engine {
                 }
                 return next;
             });
+            log.worked(ids, before, checkpoint);
             parts.progress().advanced(tally.summary());
+            sink.clearStop();
         }
         if (current.task(checkpoint) != null) {
             return Optional.empty();
@@ -374,6 +395,7 @@ public final class Engine {
         if (lease.isDue(checkpoint.lease())) {
             commit(lease, () -> checkpoint);
         }
+        sink.clearStop();
         return Optional.of(outcome);
     }
 

@@ -1,6 +1,8 @@
 package io.typedcdc.internal.engine;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -12,6 +14,7 @@ public final class Lease {
     public static final Lease NONE = new Lease("", Duration.ZERO, () -> 0);
 
     private static final int RENEWALS_PER_TERM = 4;
+    private static final String UNTIL = "@";
 
     private final String owner;
     private final Duration term;
@@ -29,6 +32,14 @@ public final class Lease {
 
     public static Lease forNewInstance(Duration term, Clock clock) {
         return new Lease(UUID.randomUUID() + "/", term, clock);
+    }
+
+    /** When a stored lease runs out by its holder's clock, for operators. Empty if it is nobody's, or does not say. */
+    public static Optional<Instant> endOf(String stored) {
+        String seconds = stored.substring(stored.indexOf(UNTIL) + 1);
+        return seconds.matches("[0-9]{1,16}")
+                ? Optional.of(Instant.ofEpochSecond(Long.parseLong(seconds)))
+                : Optional.empty();
     }
 
     /** The longest that the holder may go without a look at the checkpoint. */
@@ -61,6 +72,6 @@ public final class Lease {
             return stored;
         }
         renewedAt = clock.now();
-        return owner + renewals++;
+        return owner + renewals++ + UNTIL + Instant.now().plus(term).getEpochSecond();
     }
 }

@@ -10,6 +10,7 @@ import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Poll;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,7 @@ public final class Progress {
     private boolean awaitsCorrection;
 
     private long lastSignOfLife;
+    private long sourceSeenAt;
     private @Nullable Long dueAt;
     private final Set<String> warnings = new HashSet<>();
 
@@ -80,6 +82,7 @@ public final class Progress {
         this.timeout = timeout;
         this.retention = retention;
         this.clock = clock;
+        this.sourceSeenAt = clock.now();
     }
 
     public synchronized SyncStatus status() {
@@ -91,11 +94,17 @@ public final class Progress {
         SyncStatus.Phase shown = closed
                 ? SyncStatus.Phase.CLOSED
                 : stalled ? SyncStatus.Phase.STALLED : awaitsCorrection ? SyncStatus.Phase.FAILED : phase;
+        // Cleanup goes on while this instance does not poll. One that stands by leaves that to another.
+        Duration unseen = shown == SyncStatus.Phase.STANDING_BY
+                ? Duration.ZERO
+                : clock.since(sourceSeenAt).truncatedTo(ChronoUnit.MINUTES);
         return new SyncStatus(
                 shown,
                 Optional.of(position.lsn()).filter(lsn -> !lsn.equals(Lsn.ZERO)),
                 lag,
-                retention().minus(loadedAt == null ? lag : behind(position, loadedAt)),
+                retention()
+                        .minus(loadedAt == null ? lag : behind(position, loadedAt))
+                        .minus(unseen),
                 poll != null && poll.isCaptureStalled(),
                 rowsLoaded,
                 changesApplied,
@@ -153,6 +162,7 @@ public final class Progress {
     synchronized void sourceTimeIs(LocalDateTime time) {
         // It may have been read ahead, before the last poll.
         loadedAt = loadedAt != null && loadedAt.isAfter(time) ? loadedAt : time;
+        sourceSeenAt = clock.now();
     }
 
     synchronized void entered(SyncStatus.Phase next) {
@@ -178,6 +188,7 @@ public final class Progress {
 
     synchronized void polled(Poll latest) {
         poll = latest;
+        sourceSeenAt = clock.now();
         loadedAt = phase == SyncStatus.Phase.LOADING ? latest.now() : null;
         if (knownRetention() == null) {
             warn(

@@ -11,10 +11,21 @@ import java.util.UUID;
  * @param subject says which destinations
  */
 public record ReloadRequest(String id, String subject) {
+    private static final String ALL = "all";
+    private static final String SOURCE = "source ";
 
     /** For every destination that reads a table through this entity. */
     public static ReloadRequest forEntity(String entity, TableName source) {
         return new ReloadRequest(UUID.randomUUID().toString(), entitySubject(entity, source));
+    }
+
+    /** For every destination that reads the table, which is given as messages name it. */
+    public static ReloadRequest forTable(String source) {
+        return new ReloadRequest(UUID.randomUUID().toString(), SOURCE + source);
+    }
+
+    public static ReloadRequest forAll() {
+        return new ReloadRequest(UUID.randomUUID().toString(), ALL);
     }
 
     public static ReloadRequest forReplica(TableName target) {
@@ -23,9 +34,14 @@ public record ReloadRequest(String id, String subject) {
 
     static Set<String> subjectsOf(Identity identity) {
         String entity = entitySubject(identity.entity(), identity.source().name());
+        String table = SOURCE + identity.source().name();
         return identity.target() == null
-                ? Set.of(entity)
-                : Set.of(entity, replicaSubject(identity.target().name()));
+                ? Set.of(ALL, table, entity)
+                : Set.of(ALL, table, entity, replicaSubject(identity.target().name()));
+    }
+
+    public boolean isFor(Identity identity) {
+        return subjectsOf(identity).contains(subject);
     }
 
     private static String entitySubject(String entity, TableName source) {

@@ -9,6 +9,11 @@ import java.util.stream.Stream;
 public final class Remedies {
     private Remedies() {}
 
+    /** A stop that says this is what lets an operator reload a table that the sync has no state of. */
+    public static String reload(String table) {
+        return "call reload() with " + table;
+    }
+
     public static String forget(String sync, List<String> labels) {
         return Stream.concat(Stream.of(sync), labels.stream())
                 .map(Remedies::literal)

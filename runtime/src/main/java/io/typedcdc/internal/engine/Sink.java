@@ -1,5 +1,6 @@
 package io.typedcdc.internal.engine;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.CdcTable;
 import io.typedcdc.internal.source.CapturedTable;
 import java.util.Map;
@@ -22,6 +23,12 @@ public interface Sink extends AutoCloseable {
      * @throws CdcException with {@code SUPERSEDED} if that is no longer what is stored
      */
     Checkpoint commit(Checkpoint from, Supplier<Checkpoint> work);
+
+    /** Keeps the cause of a stop where an operator can read it, if the sink has such a place. */
+    default void storeStop(CdcException cause, boolean retrying) {}
+
+    /** Removes the stop that the last {@link #read} found, if it found one. */
+    default void clearStop() {}
 
     /** Takes the lease from whoever works, as soon as that one's present transaction has ended. */
     void seize(String lease);

@@ -6,6 +6,8 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcGapException;
 import io.typedcdc.internal.source.Bookmark;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** The state that one destination goes on in, given what is stored of it and what the source and the target are now. */
@@ -13,6 +15,7 @@ final class Transitions {
     private final String sync;
     private final Continuity continuity;
     private final Bookmark head;
+    private final Map<Destination, String> reasons = new HashMap<>();
 
     Transitions(String sync, Continuity continuity, Bookmark head) {
         this.sync = sync;
@@ -42,8 +45,9 @@ final class Transitions {
                         "Target table "
                                 + requireNonNull(copy.identity().target()).name() + " has rows that sync "
                                 + sync
-                                + " did not load into it, or wrote in another mode or scope. If they may go, call reload() with "
-                                + copy.identity().source().name()
+                                + " did not load into it, or wrote in another mode or scope. If they may go, "
+                                + Remedies.reload(
+                                        copy.identity().source().name().toString())
                                 + " to replace them. If they are current and the sync is"
                                 + " new, choose a StartPoint. Otherwise name another table with Replica.into.");
             }
@@ -69,6 +73,13 @@ final class Transitions {
         Optional<CdcGapException> missing = continuity.missingChanges(destination, known.identity(), position);
         boolean lost = otherSource.isPresent() || missing.isPresent();
         boolean skips = destination instanceof TableCopy copy && !copy.needsEveryChange();
+        boolean replaced = destination instanceof TableCopy copy
+                && copy.isAnotherThan(requireNonNull(known.identity().target()));
+        Optional<String> stale = whyStale(destination, known, behind);
+        when(replaced, "its table is new")
+                .or(() -> when(requested, "a reload was asked for"))
+                .or(() -> stale)
+                .ifPresent(reason -> reasons.put(destination, reason));
         if (requested && (destination instanceof TableCopy || lost)) {
             return skips || lost ? load(destination, true) : reloadFrom(position, destination);
         }
@@ -77,31 +88,53 @@ final class Transitions {
             throw otherSource.get();
         }
         if (destination instanceof TableCopy copy) {
-            if (copy.isAnotherThan(requireNonNull(known.identity().target())) && (skips || !lost)) {
+            if (replaced && (skips || !lost)) {
                 return skips ? load(copy, false) : load(copy, false).loadingFrom(position);
             }
-            if (isUnusable(copy, known, behind) && (skips || !lost)) {
+            if (stale.isPresent() && (skips || !lost)) {
                 return skips ? load(copy, true) : reloadFrom(position, copy);
             }
         }
         if (missing.isPresent()) {
             throw missing.get();
         }
-        boolean reloads = requested || known.reloadRequested();
+        boolean reloads = requested
+                || known.reloadRequested()
+                || conversion(destination, known).isPresent();
         DestinationState state =
                 new DestinationState(destination.identity(), position, known.phase(), known.holding(), reloads, false);
         boolean loadsNow = reloads && (known.isLoading() || !position.isBefore(head));
         return loadsNow || lostItsPlace(destination, known) ? state.loadingFrom(position) : state;
     }
 
-    /** Whether changes alone cannot make the replica right. */
-    private static boolean isUnusable(TableCopy copy, DestinationState known, boolean behind) {
-        return known.reloadRequested()
-                || !copy.agreesWith(requireNonNull(known.identity().target()).content())
-                || (known.holding() != null && !known.holding().workTable().equals(copy.workTable()))
-                || lostItsPlace(copy, known)
+    /** Why {@link #resume} has had a destination loaded again, if it has. */
+    Optional<String> reasonToReload(Destination destination) {
+        return Optional.ofNullable(reasons.get(destination));
+    }
+
+    /** Why changes alone cannot make the destination right; empty if they can. */
+    private static Optional<String> whyStale(Destination destination, DestinationState known, boolean behind) {
+        Optional<String> reason = conversion(destination, known)
+                .map(words -> "a column of its source was " + words)
+                .or(() -> when(lostItsPlace(destination, known), "its load cannot go on in the key's new order"));
+        if (!(destination instanceof TableCopy copy)) {
+            return reason;
+        }
+        boolean redefined = !copy.agreesWith(
+                        requireNonNull(known.identity().target()).content())
+                || (known.holding() != null && !known.holding().workTable().equals(copy.workTable()));
+        return reason.or(() -> when(known.reloadRequested(), "an earlier run left a reload to do"))
+                .or(() -> when(redefined, "its columns, filter, masks or revision have changed"))
                 // Its parents' deletes may have removed rows that the source had given other parents.
-                || (behind && copy.isCascadedTo());
+                .or(() -> when(behind && copy.isCascadedTo(), "deletes could cascade to it while it was absent"));
+    }
+
+    private static Optional<String> conversion(Destination destination, DestinationState known) {
+        return destination.identity().source().conversionSince(known.identity().source());
+    }
+
+    private static Optional<String> when(boolean condition, String reason) {
+        return condition ? Optional.of(reason) : Optional.empty();
     }
 
     /** Whether a load's last key is a place in another order than it would now go on in. */

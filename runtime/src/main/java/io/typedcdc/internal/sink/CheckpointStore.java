@@ -42,6 +42,10 @@ final class CheckpointStore {
     private final OwnTable table;
     private final StateRows states;
     private final RequestRows requests;
+    private final StopRows stops;
+
+    /** Whether the last read found a stop, or could not tell. */
+    private boolean mayHaveStop;
 
     /** Whether the row that was read last has its states in the table of destinations. */
     private boolean hasStateRows;
@@ -59,30 +63,47 @@ final class CheckpointStore {
         this.table = CheckpointRow.tableIn(target, home.schema());
         this.states = new StateRows(target, sync);
         this.requests = new RequestRows(target, sync);
+        this.stops = new StopRows(target);
     }
 
     void createIfMissing() {
         table.createIfMissing(CheckpointRow.TABLE);
         states.createIfMissing();
         requests.createIfMissing();
+        stops.createIfMissing();
     }
 
     RequestRows requests() {
         return requests;
     }
 
+    void storeStop(Stop stop) {
+        stops.write(sync, stop);
+    }
+
+    boolean mayHaveStop() {
+        return mayHaveStop;
+    }
+
+    void clearStop() {
+        stops.remove(sync);
+        mayHaveStop = false;
+    }
+
     /** Requests are read last, if there are any. Read first, they could include one that the checkpoint has taken since. */
     Checkpoint read() {
-        Optional<Map.Entry<CheckpointRow, Integer>> found = table
+        record Found(CheckpointRow row, int requests, int stops) {}
+        Optional<Found> found = table
                 .selectAndCount(
                         Map.of("name", sync),
-                        requests.table(),
+                        List.of(requests.table(), stops.table()),
                         sync,
-                        row -> Map.entry(CheckpointRow.read(row), row.getInt(8)))
+                        row -> new Found(CheckpointRow.read(row), row.getInt(8), row.getInt(9)))
                 .stream()
                 .findFirst();
-        Checkpoint stored = complete(found.map(Map.Entry::getKey));
-        if (found.isPresent() && found.get().getValue() == 0) {
+        mayHaveStop = found.map(it -> it.stops() > 0).orElse(true);
+        Checkpoint stored = complete(found.map(Found::row));
+        if (found.isPresent() && found.get().requests() == 0) {
             return stored;
         }
         return stored.withRequests(requests.read());

@@ -9,6 +9,7 @@ import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.engine.ReloadRequest;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
@@ -41,7 +42,11 @@ public final class Checkpoints {
     /** It creates nothing. */
     public static Checkpoint read(Db db, String sync) {
         Home home = Home.of(db, sync);
-        Target target = new Target(db, home.schema());
+        return read(new Target(db, home.schema()), sync, home);
+    }
+
+    static Checkpoint read(Target target, String sync, Home home) {
+        Db db = target.db();
         try {
             return new CheckpointStore(target, sync, home).readWithoutRequests();
         } catch (DatabaseException e) {
@@ -56,6 +61,13 @@ public final class Checkpoints {
                                     .collect(joining("", e.getMessage() + " Run:", "")),
                             e);
         }
+    }
+
+    static void request(Target target, String sync, List<ReloadRequest> requests) {
+        CheckpointRow.tableIn(target, target.defaultSchema()).createIfMissing(CheckpointRow.TABLE);
+        RequestRows rows = new RequestRows(target, sync);
+        rows.createIfMissing();
+        rows.add(requests);
     }
 
     /** Removes the states of destinations, and gives up the tables of those that are replicas. */
@@ -74,8 +86,7 @@ public final class Checkpoints {
             Set<String> named = new TreeSet<>(target.dialect().nameOrder());
             named.addAll(labels);
             Set<String> known = new TreeSet<>(target.dialect().nameOrder());
-            stored.states().values().forEach(state -> known.add(state.identity().label()));
-            owned.forEach(table -> known.add(Identity.labelOf(table)));
+            known.addAll(labels(stored, owned));
             requireKnown(sync, labels, known);
             owners.release(
                     Owner.sync(sync),
@@ -88,6 +99,17 @@ public final class Checkpoints {
             }
             return true;
         });
+    }
+
+    /** A sync can own a table of which it has no state yet. */
+    static List<String> labels(Checkpoint stored, List<TableName> owned) {
+        return Stream.concat(
+                        stored.states().values().stream()
+                                .map(state -> state.identity().label()),
+                        owned.stream().map(Identity::labelOf))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     static void requireKnown(String sync, List<String> labels, Set<String> known) {

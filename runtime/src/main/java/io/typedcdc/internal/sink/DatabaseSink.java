@@ -14,6 +14,8 @@ import io.typedcdc.internal.engine.ReloadRequest;
 import io.typedcdc.internal.engine.Sink;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.source.CapturedTable;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +42,10 @@ public final class DatabaseSink implements Sink {
     private final Suspects suspects = new Suspects();
     private volatile @Nullable Home home;
     private @Nullable Reached reached;
+
+    /** Whether the last attempt to read the checkpoint succeeded. */
+    private boolean answers;
+
     private @Nullable DatabaseDestinations destinations;
 
     /**
@@ -68,12 +74,14 @@ public final class DatabaseSink implements Sink {
 
     @Override
     public Checkpoint read() {
+        answers = false;
         Reached at = reached();
         Checkpoint stored = withoutTransaction(() -> {
             Checkpoint read = at.store().read();
             at.rejected().readUnless(at.store().rejected, read.revision() == 0);
             return read;
         });
+        answers = true;
         Optional.ofNullable(destinations).ifPresent(it -> it.badRows().at(stored));
         return stored;
     }
@@ -124,6 +132,33 @@ public final class DatabaseSink implements Sink {
         }
     }
 
+    /** It does not wait once more for a target that is down, or has never let it in. */
+    @Override
+    public void storeStop(CdcException cause, boolean retrying) {
+        if (answers || (home != null && !cause.isTransient())) {
+            Stop stop = new Stop(
+                    Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                    cause.code().name(),
+                    String.valueOf(cause.getMessage()),
+                    retrying);
+            withoutTransaction(() -> {
+                reached().store().storeStop(stop);
+                return true;
+            });
+        }
+    }
+
+    @Override
+    public void clearStop() {
+        CheckpointStore store = reached().store();
+        if (store.mayHaveStop()) {
+            withoutTransaction(() -> {
+                store.clearStop();
+                return true;
+            });
+        }
+    }
+
     @Override
     public void seize(String lease) {
         CheckpointStore store = reached().store();
@@ -153,11 +188,7 @@ public final class DatabaseSink implements Sink {
     /** Any thread may call it. It uses a connection of its own, and waits for no transaction of the sync. */
     public void store(List<ReloadRequest> requests) {
         try (Db db = Db.open(config.target(), "target", config.timeout())) {
-            Target target = new Target(db, home(db).schema());
-            CheckpointRow.tableIn(target, target.defaultSchema()).createIfMissing(CheckpointRow.TABLE);
-            RequestRows rows = new RequestRows(target, config.name());
-            rows.createIfMissing();
-            rows.add(requests);
+            Checkpoints.request(new Target(db, home(db).schema()), config.name(), requests);
         }
     }
 

@@ -39,9 +39,13 @@ final class OwnTable {
         return target.dialect().quote(name);
     }
 
+    boolean exists() {
+        return target.hasOwnTable(name);
+    }
+
     /** @param model the table beside it whose users need this one too */
     void createIfMissing(String model) {
-        if (!target.hasOwnTable(name)) {
+        if (!exists()) {
             target.ensureTable(name, () -> {
                 Dialect dialect = target.dialect();
                 target.db().execute("create " + name, dialect.createTable(name, columns, columns.subList(0, keyWidth)));
@@ -62,12 +66,15 @@ final class OwnTable {
         return select(target.dialect().names("", columns.subList(0, count)), Stream.of(), where, reader);
     }
 
-    /** Reads all columns, and then the number of rows in another table whose key begins with a value. */
-    <T> List<T> selectAndCount(Map<String, Object> where, OwnTable other, Object key, Results.RowReader<T> reader) {
+    /** Reads all columns, and then for each other table the number of its rows whose key begins with a value. */
+    <T> List<T> selectAndCount(
+            Map<String, Object> where, List<OwnTable> others, Object key, Results.RowReader<T> reader) {
         return select(
-                target.dialect().names("", columns) + ", (SELECT COUNT(*) FROM " + other.quoted()
-                        + where(List.of(other.columns.get(0).name())) + ")",
-                Stream.of(key),
+                others.stream()
+                        .map(other -> ", (SELECT COUNT(*) FROM " + other.quoted()
+                                + where(List.of(other.columns.get(0).name())) + ")")
+                        .collect(joining("", target.dialect().names("", columns), "")),
+                others.stream().map(other -> key),
                 where,
                 reader);
     }

@@ -43,12 +43,10 @@ public final class RejectedTable {
     }
 
     private final OwnTable table;
-    private final Target target;
     private final TableName name;
     private final String sync;
 
     RejectedTable(Target target, String sync) {
-        this.target = target;
         this.sync = sync;
         this.name = new TableName(target.defaultSchema(), "typed_cdc_rejected");
         this.table = new OwnTable(
@@ -98,7 +96,7 @@ public final class RejectedTable {
     }
 
     boolean exists() {
-        return target.hasOwnTable(name);
+        return table.exists();
     }
 
     void createIfMissing() {

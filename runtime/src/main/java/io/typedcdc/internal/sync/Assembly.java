@@ -67,6 +67,11 @@ public final class Assembly {
     /** It uses a connection of its own and waits for no window, so any thread may call it, a handler's too. */
     public void reload(List<CdcTable<?, ?>> tables) {
         runs.progress().requireOpen();
+        if (tables.isEmpty()) {
+            throw new CdcException(
+                    Code.INVALID_ARGUMENT,
+                    "Sync " + config.name() + " was given no table to reload. Name them; tables() gives all of them.");
+        }
         List<ReloadRequest> requests = tables.stream().map(this::requestFor).toList();
         ownRequests.add(requests, () -> RetryPolicy.persist(() -> storeRequests.accept(requests)));
         wake.run();

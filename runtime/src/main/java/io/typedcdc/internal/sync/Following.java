@@ -96,6 +96,7 @@ final class Following {
             LOG.error("Sync {} has stopped: {}", runs.name(), bad.getMessage());
         }
         stoppedBy = String.valueOf(bad.getMessage());
+        runs.storeStop(bad, true);
         runs.progress().stoppedUntilCorrected(bad);
         waited = waited.isZero() ? FIRST_WAIT : Pace.shorter(waited.multipliedBy(2), RetryPolicy.LONGEST_PAUSE);
         return waited;

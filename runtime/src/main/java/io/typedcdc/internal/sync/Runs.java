@@ -19,6 +19,9 @@ import org.slf4j.LoggerFactory;
 public record Runs(String name, Engine engine, Progress progress) {
     private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
 
+    /** The pause from which on a failure that is tried again is stored too. A deadlock is over sooner. */
+    private static final Duration WORTH_TELLING = Duration.ofSeconds(1);
+
     /** Empty if {@code stop} said so, between two steps, before the run had ended. */
     public Optional<SyncResult.Outcome> run(Lease lease, BooleanSupplier stop) {
         Optional<SyncResult.Outcome> outcome = engine.step(lease);
@@ -59,19 +62,35 @@ public record Runs(String name, Engine engine, Progress progress) {
      */
     public Duration pauseAfter(Throwable thrown, RetryPolicy retries, long commits) {
         if (thrown instanceof Error error) {
-            progress.ended(SyncStatus.Phase.FAILED, unexpected(Code.HANDLER_FAILED, error));
+            CdcException cause = unexpected(Code.HANDLER_FAILED, error);
+            storeStop(cause, false);
+            progress.ended(SyncStatus.Phase.FAILED, cause);
             throw error;
         }
         // Handlers' exceptions have their own code by now, so any other is a driver's or a pool's.
         CdcException failure = thrown instanceof CdcException own ? own : unexpected(Code.DATABASE, thrown);
         progress.requireOpen();
         Optional<Duration> pause = retries.after(failure, progress.commits() > commits);
+        if (pause.filter(it -> it.compareTo(WORTH_TELLING) < 0).isEmpty()) {
+            storeStop(failure, pause.isPresent());
+        }
         progress.ended(pause.isPresent() ? SyncStatus.Phase.RETRYING : SyncStatus.Phase.FAILED, failure);
         if (pause.isEmpty()) {
             throw failure;
         }
         LOG.warn("Sync {} will try again in {} ms: {}", name, pause.get().toMillis(), failure.getMessage());
         return pause.get();
+    }
+
+    /** The failure that it stores counts for more than a failure to store it. */
+    void storeStop(CdcException cause, boolean retrying) {
+        if (cause.code() != Code.SUPERSEDED && cause.code() != Code.CANCELLED && !progress.isClosed()) {
+            try {
+                engine.storeStop(cause, retrying);
+            } catch (RuntimeException e) {
+                LOG.debug("Sync {} could not store why it stopped: {}", name, e.getMessage());
+            }
+        }
     }
 
     private CdcException unexpected(Code code, Throwable cause) {

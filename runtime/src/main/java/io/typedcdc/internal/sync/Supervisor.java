@@ -12,6 +12,7 @@ import io.typedcdc.internal.engine.Clock;
 import io.typedcdc.internal.engine.Engine;
 import io.typedcdc.internal.engine.Lease;
 import io.typedcdc.internal.engine.Progress;
+import io.typedcdc.internal.engine.SyncLog;
 import io.typedcdc.internal.engine.Turns;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,10 @@ public final class Supervisor implements Workers.Work {
     private final Runs runs;
     private final Progress progress;
     private final Engine engine;
+    private final SyncLog log;
+
+    /** Whether the log has told of its start, and not of its end. */
+    private final AtomicBoolean announced = new AtomicBoolean();
 
     /** Ends a caller's pause early. */
     private final Semaphore wakeUps = new Semaphore(0);
@@ -61,6 +67,7 @@ public final class Supervisor implements Workers.Work {
         this.runs = assembly.runs();
         this.progress = runs.progress();
         this.engine = runs.engine();
+        this.log = new SyncLog(config.name());
     }
 
     public Assembly assembly() {
@@ -153,6 +160,7 @@ public final class Supervisor implements Workers.Work {
             pause = yielding ? pause : Optional.of(now.following().takeTurn(now.job()));
         } catch (CdcException e) {
             if (!progress.isClosed()) {
+                announced.set(false);
                 LOG.error("Sync {} has stopped: {}", config.name(), e.getMessage());
             }
         } finally {
@@ -205,6 +213,9 @@ public final class Supervisor implements Workers.Work {
         awaitStop(left);
         left.forEach(Supervisor::abort);
         awaitStop(left);
+        syncs.stream()
+                .filter(sync -> sync.announced.getAndSet(false))
+                .forEach(sync -> sync.log.closed(sync.progress.status().checkpoint()));
         left.forEach(sync -> LOG.warn(
                 "Sync {} is closed, but a handler or a driver has not returned. It will commit nothing more",
                 sync.config.name()));
@@ -256,6 +267,9 @@ public final class Supervisor implements Workers.Work {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,
                     "Sync " + config.name() + " is running already. Use either start() or one runOnce() at a time.");
+        }
+        if (!announced.getAndSet(true)) {
+            log.started(config.sink().tables().size());
         }
     }
 
