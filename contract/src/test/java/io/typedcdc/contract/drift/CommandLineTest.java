@@ -48,7 +48,7 @@ class CommandLineTest extends ProjectCase {
     @Test
     void statusAndVerify(TestDatabase target) throws Exception {
         project.useTarget(target);
-        assertThat(project.cli("status").expect(0)).contains("CDC is not enabled");
+        assertThat(project.cli("status").expect(1)).contains("CDC is not enabled");
         installCustomer();
         alter("INSERT INTO customers VALUES (1, 'one', 1.5)");
         try (URLClassLoader deployed = project.deploy();
@@ -62,7 +62,7 @@ class CommandLineTest extends ProjectCase {
         }
 
         assertThat(project.cli("status").expect(0))
-                .contains("dbo.customers: dbo_customers from 0x", "Sync warehouse has passed 0x");
+                .contains("dbo.customers: dbo_customers from 0x", "Sync warehouse is not running. It has passed 0x");
         project.cli("verify").expect(0);
         target.execute("UPDATE customers SET name = 'other'");
         assertThat(project.cli("verify").expect(1)).contains("DIFFERENT dbo.customers (id=1)");

@@ -17,12 +17,16 @@ public final class TestDriver implements Driver {
     private static final Map<String, DataSource> BY_URL = new ConcurrentHashMap<>();
 
     static String urlOf(TestDatabase db) {
+        return urlOf(db.dataSource());
+    }
+
+    public static String urlOf(DataSource db) {
         String url = "jdbc:test:" + UUID.randomUUID();
-        BY_URL.put(url, db.dataSource());
+        BY_URL.put(url, db);
         return url;
     }
 
-    static void forget(String url) {
+    public static void forget(String url) {
         BY_URL.remove(url);
     }
 

@@ -34,12 +34,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DdlCommand.class,
             InstallCommand.class,
             StatusCommand.class,
+            ReloadCommand.class,
+            ForgetCommand.class,
+            RejectedCommand.class,
             VerifyCommand.class
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done, and nothing found.",
-            "1:check found drift, or verify found differences.",
+            "1:check found drift, verify found differences, or status found a problem.",
             "2:It could not be done."
         },
         footerHeading = "%nExamples:%n",

@@ -39,8 +39,12 @@ final class Options {
         @Nullable
         String url;
 
+        Optional<Database> find() {
+            return find(Role.SOURCE, url);
+        }
+
         Database get() {
-            return find(Role.SOURCE, url).orElseThrow(() -> Database.missing(Role.SOURCE, "--source"));
+            return find().orElseThrow(() -> Database.missing(Role.SOURCE, "--source"));
         }
     }
 

@@ -1,110 +1,80 @@
 package io.typedcdc.tools;
 
-import io.typedcdc.Lsn;
-import io.typedcdc.internal.drift.SchemaReader;
-import io.typedcdc.internal.drift.SourceSettings;
-import io.typedcdc.internal.engine.Checkpoint;
-import io.typedcdc.internal.engine.DestinationState;
+import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
+import io.typedcdc.internal.apply.Target;
+import io.typedcdc.internal.control.StoredJob;
 import io.typedcdc.internal.jdbc.Db;
-import io.typedcdc.internal.jdbc.JdbcValues;
-import io.typedcdc.internal.model.TableName;
-import io.typedcdc.internal.sink.Checkpoints;
-import io.typedcdc.internal.source.Poll;
+import io.typedcdc.internal.sink.StoredSync;
+import io.typedcdc.internal.source.CaptureState;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
-/** How far capture and the syncs have got. */
-public final class Status {
-    private static final String INSTANCES = """
-            SELECT s.name, t.name, c.capture_instance, CAST(sys.fn_cdc_get_min_lsn(c.capture_instance) AS binary(10))
-            FROM cdc.change_tables c
-            JOIN sys.tables t ON t.object_id = c.source_object_id JOIN sys.schemas s ON s.schema_id = t.schema_id
-            ORDER BY s.name, t.name, c.create_date, c.object_id
-            """;
-
-    private record Instance(
-            TableName table, String name, @Nullable Lsn floor) {
-        String state() {
-            return floor == null
-                    ? "not reached by capture yet"
-                    : floor.equals(Lsn.ZERO) ? "not readable by this login" : "from " + floor;
+/**
+ * How capture, the syncs and the batch jobs are doing, as far as the databases tell.
+ *
+ * @param capture empty if CDC is off, or if the source is not given or cannot be read
+ * @param sourceProblem what is wrong with the source
+ */
+public record Status(
+        Optional<CaptureState> capture, Optional<String> sourceProblem, List<SyncReport> syncs, List<JobReport> jobs) {
+    /**
+     * What to look at, and when to object.
+     *
+     * @param names of syncs and jobs; empty for all
+     */
+    public record Request(List<String> names, Duration maxLag, Optional<Duration> maxJobLag) {
+        boolean includes(String name) {
+            return names.isEmpty() || names.contains(name);
         }
     }
 
-    private Status() {}
-
-    /** Reports on every capture instance, and on every sync that keeps its checkpoint in the target. */
-    public static List<String> run(DataSource source, Optional<? extends DataSource> target) {
-        try (Db db = Db.open(source, "source")) {
-            if (!SchemaReader.tables(db, List.of()).cdcEnabled()) {
-                return List.of("CDC is not enabled for the source database.");
+    /** A source that cannot be read is a finding, if there is a target that can say what became of its syncs. */
+    public static Status read(
+            Optional<? extends DataSource> source, Optional<? extends DataSource> target, Request request) {
+        try (SourceProgress progress = SourceProgress.of(source, target.isPresent())) {
+            if (target.isEmpty()) {
+                return new Status(progress.capture(), progress.problem(), List.of(), List.of());
             }
-            Poll poll = Poll.read(db, List.of(), Lsn.ZERO, SourceSettings.read(db));
-            Poll.Commit head = poll.head();
-            List<String> lines = new ArrayList<>();
-            lines.add(
-                    head == null
-                            ? "Capture has recorded nothing yet. Check SQL Server Agent and the capture job."
-                            : "Capture is at " + head.lsn() + ", committed " + head.time()
-                                    + (poll.isCaptureStalled()
-                                            ? ". It seems stalled: check SQL Server Agent and the capture job."
-                                            : "."));
-            List<Instance> instances = db.list(
-                    "list the capture instances",
-                    INSTANCES,
-                    row -> new Instance(
-                            new TableName(row.getString(1), row.getString(2)),
-                            row.getString(3),
-                            JdbcValues.lsn(row, 4)));
-            instances.forEach(
-                    instance -> lines.add("  " + instance.table() + ": " + instance.name() + " " + instance.state()));
-            target.ifPresent(found -> lines.addAll(syncs(db, found, instances)));
-            return lines;
+            try (Db db = Db.open(target.get(), "target", Operator.TIMEOUT)) {
+                List<String> syncs = StoredSync.names(db);
+                List<StoredJob> jobs = StoredJob.allIn(new Target(db));
+                requireKnown(
+                        request.names(),
+                        Stream.concat(syncs.stream(), jobs.stream().map(StoredJob::name))
+                                .toList());
+                return new Status(
+                        progress.capture(),
+                        progress.problem(),
+                        syncs.stream()
+                                .filter(request::includes)
+                                .map(name -> SyncReport.of(name, new StoredSync(db, name), progress, request))
+                                .toList(),
+                        jobs.stream()
+                                .filter(job -> request.includes(job.name()))
+                                .map(job -> JobReport.of(job, progress, request))
+                                .toList());
+            }
         }
     }
 
-    private static List<String> syncs(Db source, DataSource target, List<Instance> instances) {
-        List<String> lines = new ArrayList<>();
-        try (Db db = Db.open(target, "target")) {
-            for (String name : Checkpoints.names(db)) {
-                Checkpoint checkpoint = Checkpoints.read(db, name);
-                checkpoint
-                        .passed()
-                        .ifPresentOrElse(
-                                passed -> lines.addAll(sync(source, name, passed, instances)),
-                                () -> lines.add("Sync " + name + " has not begun, or is loading."));
-                checkpoint.states().values().stream()
-                        .filter(DestinationState::absent)
-                        .map(state -> "  It keeps the position of "
-                                + state.identity().label() + ", which the program that ran last did not have.")
-                        .sorted()
-                        .forEach(lines::add);
+    private static void requireKnown(List<String> names, List<String> known) {
+        for (String name : names) {
+            if (!known.contains(name)) {
+                throw new CdcException(
+                        Code.INVALID_ARGUMENT,
+                        "The target has no sync or batch job " + name + ". It has: "
+                                + (known.isEmpty() ? "none" : String.join(", ", known)) + ".");
             }
         }
-        return lines.isEmpty() ? List.of("The target has no sync's checkpoint.") : lines;
     }
 
-    private static List<String> sync(Db source, String name, Lsn passed, List<Instance> instances) {
-        Poll poll = Poll.read(source, List.of(), passed);
-        Poll.Commit head = poll.head();
-        LocalDateTime time = poll.timeOfAfter();
-        String lag = head == null || time == null
-                ? "a commit that the source does not list"
-                : head.lsn().equals(passed)
-                        ? "caught up"
-                        : Duration.between(time, head.time()).toSeconds() + " s behind";
-        List<String> lines = new ArrayList<>(List.of("Sync " + name + " has passed " + passed + ", " + lag + "."));
-        for (Instance instance : instances) {
-            Lsn floor = instance.floor();
-            if (floor != null && floor.isAfter(passed.next())) {
-                lines.add("  It has not reached the start of " + instance.name() + ".");
-            }
-        }
-        return lines;
+    public boolean isHealthy() {
+        return sourceProblem.isEmpty()
+                && syncs.stream().allMatch(sync -> sync.problems().isEmpty())
+                && jobs.stream().allMatch(job -> job.problems().isEmpty());
     }
 }

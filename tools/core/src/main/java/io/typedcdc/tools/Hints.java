@@ -1,0 +1,46 @@
+package io.typedcdc.tools;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The library's remedies are Java calls. This gives an operator the commands that do the same. */
+public final class Hints {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+
+    private Hints() {}
+
+    /** A sync's message without secrets, and with the command for the call that it asks for. */
+    public static String add(String message, String sync) {
+        String safe = Failures.withoutSecrets(message);
+        if (safe.contains("CdcSync.forget(")) {
+            safe += " On the command line: " + command("forget", sync) + " DESTINATION";
+        }
+        if (safe.contains("reload()")) {
+            boolean all = safe.contains("with all of the sync's tables") || safe.contains("with its tables");
+            safe += " On the command line: " + command("reload", sync) + (all ? " --all" : " SCHEMA.TABLE");
+        }
+        return safe;
+    }
+
+    static String command(String name, String sync) {
+        return command(name, sync, List.of());
+    }
+
+    /** As a POSIX shell takes it. */
+    static String command(String name, String sync, List<String> arguments) {
+        return Stream.concat(Stream.of("typed-cdc", name, "--sync", sync), arguments.stream())
+                .map(word -> word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(joining(" "));
+    }
+
+    /** One line that a terminal shows as it is. */
+    public static String printable(String text) {
+        return CONTROL.matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        "\\u%04x".formatted((int) found.group().charAt(0))));
+    }
+}
