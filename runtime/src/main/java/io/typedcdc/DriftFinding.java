@@ -111,7 +111,11 @@ public record DriftFinding(
         /** A security policy hides some of the table's rows from this login. */
         ROWS_HIDDEN,
         /** This login, or a role of the grants script, may not read the changes. */
-        GRANT_MISSING
+        GRANT_MISSING,
+        /** Partitions of the table may be switched, which moves rows without a captured change. */
+        PARTITION_SWITCH_ALLOWED,
+        /** The entity forbids switching partitions, and its capture instance allows it. */
+        PARTITION_SWITCH_DIFFERS
     }
 
     /** How much it matters. */

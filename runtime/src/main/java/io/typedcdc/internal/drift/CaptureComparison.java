@@ -109,6 +109,7 @@ final class CaptureComparison {
         }
         netChanges(instance);
         role(instance);
+        partitionSwitch(instance);
         condition(instance);
     }
 
@@ -211,6 +212,24 @@ final class CaptureComparison {
                     new Sides(wanted, actual == null ? "no gating role" : actual),
                     "Capture instance " + instance.name() + " is not gated by role " + wanted + ".",
                     migrate());
+        }
+    }
+
+    /** The server forbids a switch only for a table that is partitioned. */
+    private void partitionSwitch(InstanceSchema instance) {
+        if (instance.options().partitionSwitch()
+                && table.uniqueKeys().stream().anyMatch(key -> key.partitionedBy() != null)) {
+            boolean allowed = spec.capture().allowPartitionSwitch();
+            findings.warning(
+                    allowed ? Kind.PARTITION_SWITCH_ALLOWED : Kind.PARTITION_SWITCH_DIFFERS,
+                    Subject.ENTITY,
+                    new Sides("no partition switches", "switches allowed"),
+                    "Capture instance " + instance.name() + " allows ALTER TABLE ... SWITCH on " + spec.table()
+                            + ", and the server records no changes for the rows that it moves.",
+                    (allowed
+                                    ? "Load the table again after a switch, or forbid it with @CdcCapture(allowPartitionSwitch = false). To forbid it: "
+                                    : "")
+                            + migrate());
         }
     }
 

@@ -26,7 +26,12 @@ final class Successor {
     /** Whether a new capture instance is the remedy. */
     static boolean settles(DriftFinding finding) {
         return isUncaptured(finding)
-                || Set.of(Kind.NET_CHANGES_MISSING, Kind.NET_KEY_DIFFERS, Kind.ROLE_DIFFERS, Kind.INSTANCE_OUTDATED)
+                || Set.of(
+                                Kind.NET_CHANGES_MISSING,
+                                Kind.NET_KEY_DIFFERS,
+                                Kind.ROLE_DIFFERS,
+                                Kind.PARTITION_SWITCH_DIFFERS,
+                                Kind.INSTANCE_OUTDATED)
                         .contains(finding.kind());
     }
 
