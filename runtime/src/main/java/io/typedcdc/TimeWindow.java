@@ -6,6 +6,7 @@ import io.typedcdc.CdcException.Code;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +32,22 @@ public record TimeWindow(
         return new TimeWindow(start, end);
     }
 
-    /** For instants: the server records local times without a zone, so the caller must know it. */
+    /**
+     * For instants: the server records local times without a zone, so the caller must know it. An instant in the second pass of the
+     * hour that the end of summer time repeats stands for the end of that hour.
+     */
     public static TimeWindow between(Instant start, Instant end, ZoneId serverZone) {
         required(start, "start");
         required(end, "end");
         required(serverZone, "serverZone");
-        return between(LocalDateTime.ofInstant(start, serverZone), LocalDateTime.ofInstant(end, serverZone));
+        return between(onServerClock(start, serverZone), onServerClock(end, serverZone));
+    }
+
+    /** A wrapper takes a repeated time for its first pass, so a later instant must never give an earlier time. */
+    private static LocalDateTime onServerClock(Instant instant, ZoneId zone) {
+        LocalDateTime time = LocalDateTime.ofInstant(instant, zone);
+        ZoneOffsetTransition repeat = zone.getRules().getTransition(time);
+        return repeat == null || instant.isBefore(repeat.getInstant()) ? time : repeat.getDateTimeBefore();
     }
 
     public static TimeWindow until(LocalDateTime end) {

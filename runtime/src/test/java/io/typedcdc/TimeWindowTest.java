@@ -24,4 +24,16 @@ class TimeWindowTest {
         assertThatThrownBy(() -> TimeWindow.between(NOON, NOON.minusNanos(1))).hasMessageContaining("after its end");
         assertThatThrownBy(() -> TimeWindow.since(NOON).next(NOON)).hasMessageContaining("without an end");
     }
+
+    @Test
+    void instantsInTheRepeatedHourNeverGoBack() {
+        ZoneId berlin = ZoneId.of("Europe/Berlin");
+        Instant setBack = Instant.parse("2026-10-25T01:00:00Z");
+        LocalDateTime three = LocalDateTime.parse("2026-10-25T03:00");
+
+        assertThat(TimeWindow.between(setBack.minusSeconds(600), setBack, berlin))
+                .isEqualTo(TimeWindow.between(three.minusMinutes(10), three));
+        assertThat(TimeWindow.between(setBack.plusSeconds(600), setBack.plusSeconds(4200), berlin))
+                .isEqualTo(TimeWindow.between(three, three.plusMinutes(10)));
+    }
 }
