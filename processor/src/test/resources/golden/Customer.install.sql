@@ -35,8 +35,8 @@ IF @limit BETWEEN 0 AND 2147483646
     THROW 50313, @text1, 1;
 -- Queries on the table wait behind this call, so it waits five seconds at most for a lock,
 -- unless the session has a limit of its own.
-DECLARE @patience int = @@LOCK_TIMEOUT;
-IF @patience = -1 SET LOCK_TIMEOUT 5000;
+DECLARE @lock_timeout int = @@LOCK_TIMEOUT;
+IF @lock_timeout = -1 SET LOCK_TIMEOUT 5000;
 IF NOT EXISTS (SELECT 1 FROM cdc.change_tables WHERE capture_instance = N'dbo_Customers' + @suffix)
     EXEC sys.sp_cdc_enable_table
         @source_schema = N'dbo',
@@ -44,7 +44,7 @@ IF NOT EXISTS (SELECT 1 FROM cdc.change_tables WHERE capture_instance = N'dbo_Cu
         @capture_instance = N'dbo_Customers',
         @role_name = NULL,
         @supports_net_changes = 1;
-IF @patience = -1 SET LOCK_TIMEOUT -1;
+IF @lock_timeout = -1 SET LOCK_TIMEOUT -1;
 IF NOT EXISTS (SELECT 1 FROM cdc.change_tables WHERE capture_instance = N'dbo_Customers' + @suffix)
     THROW 50313, N'Capture instance dbo_Customers could not be created.', 1;
 IF NOT EXISTS (SELECT 1 FROM cdc.change_tables WHERE capture_instance = N'dbo_Customers' + @suffix AND source_object_id = @table)

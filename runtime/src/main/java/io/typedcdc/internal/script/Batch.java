@@ -40,15 +40,15 @@ final class Batch {
      * Calls a procedure that needs a table's schema lock, if the condition holds. The table's other queries wait behind
      * that request, so it gives up soon.
      */
-    Batch callBriefly(String condition, String procedure, List<String> arguments) {
+    Batch callWithLockTimeout(String condition, String procedure, List<String> arguments) {
         return comment("Queries on the table wait behind this call, so it waits five seconds at most for a lock,")
                 .comment("unless the session has a limit of its own.")
-                .line("DECLARE @patience int = @@LOCK_TIMEOUT;")
-                .line("IF @patience = -1 SET LOCK_TIMEOUT 5000;")
+                .line("DECLARE @lock_timeout int = @@LOCK_TIMEOUT;")
+                .line("IF @lock_timeout = -1 SET LOCK_TIMEOUT 5000;")
                 .line("IF " + condition)
                 .line("    EXEC " + procedure)
                 .line("        " + String.join(",\n        ", arguments) + ";")
-                .line("IF @patience = -1 SET LOCK_TIMEOUT -1;");
+                .line("IF @lock_timeout = -1 SET LOCK_TIMEOUT -1;");
     }
 
     /** The text as a procedure's argument, which cannot be an expression: a literal, or a variable declared here. */

@@ -36,7 +36,8 @@ public final class CaptureStatements {
         if (!capture.acceptSizeLimit()) {
             refuseSizeLimit(batch, spec);
         }
-        batch.callBriefly("NOT " + instanceExists(capture, ""), "sys.sp_cdc_enable_table", arguments(batch, spec));
+        batch.callWithLockTimeout(
+                "NOT " + instanceExists(capture, ""), "sys.sp_cdc_enable_table", arguments(batch, spec));
 
         String subject = "Capture instance " + capture.instance();
         String remedy = " Give " + spec.entity() + " another with @CdcCapture(instance = ...).";

@@ -97,7 +97,7 @@ public final class RolloverScripts {
         String exists =
                 "EXISTS (SELECT 1 FROM cdc.change_tables WHERE capture_instance = " + ScriptText.value(old) + ")";
         // The procedure reports a failure without ending the batch.
-        return batch.callBriefly(
+        return batch.callWithLockTimeout(
                         exists, "sys.sp_cdc_disable_table", CaptureStatements.naming(table, old, batch::argument))
                 .refuseIf(exists, kept + "sys.sp_cdc_disable_table failed.")
                 .toString();
