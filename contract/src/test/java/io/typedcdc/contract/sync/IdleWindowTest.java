@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Time windows beside the entries that capture writes while nothing happens. It needs the embedded engine's clock. */
 class IdleWindowTest {
@@ -57,10 +59,11 @@ class IdleWindowTest {
         assertThat(ids(first.next(reader.newestWindowEnd()))).containsExactly(2);
     }
 
-    @Test
-    void aCallerOfTheWrappersNeedsNoMargin() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aCallerOfTheWrappersNeedsNoMargin(int seconds) {
         String count = "SELECT COUNT(*) FROM dbo.fn_all_changes_dbo_items(%s, %s, N'all')";
-        String end = TestDatabase.literal(IDLE_ENTRY);
+        String end = TestDatabase.literal(IDLE_ENTRY.minusSeconds(seconds));
         SqlRunner sql = new SqlRunner(source.dataSource());
         assertThat(sql.scalar(count.formatted("NULL", end))).isEqualTo(1L);
 
