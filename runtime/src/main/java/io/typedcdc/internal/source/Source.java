@@ -52,7 +52,7 @@ public final class Source implements AutoCloseable {
     /** Reads the settings again, and tells whether the tables have changed in a way that no poll shows. */
     public boolean isOutdated(List<CapturedTable<?, ?>> described) {
         settings = SourceSettings.read(db());
-        return !Premises.hold(db(), described);
+        return !RightsAndKeys.areUnchanged(db(), described);
     }
 
     /**

@@ -14,7 +14,7 @@ import java.util.List;
  * What reading described tables relies on, and can end without a trace in the DDL history that a poll watches: access to the
  * instances, the right to see masked values, and a key that is only a unique index.
  */
-final class Premises {
+final class RightsAndKeys {
     private static final String LOST_ACCESS = """
             SELECT 1 FROM cdc.change_tables t
             WHERE t.object_id IN (%s) AND CAST(sys.fn_cdc_get_min_lsn(t.capture_instance) AS binary(10)) = %s
@@ -25,10 +25,10 @@ final class Premises {
                 AND i.is_unique = 1 AND i.is_disabled = 0 AND i.has_filter = 0)
             """;
 
-    private Premises() {}
+    private RightsAndKeys() {}
 
     /** It takes one query, and another if columns are masked. */
-    static boolean hold(Db db, List<CapturedTable<?, ?>> tables) {
+    static boolean areUnchanged(Db db, List<CapturedTable<?, ?>> tables) {
         List<Integer> instances = new ArrayList<>();
         List<String> indexes = new ArrayList<>();
         boolean masks = false;
