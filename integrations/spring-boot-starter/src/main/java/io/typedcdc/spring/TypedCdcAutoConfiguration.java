@@ -19,6 +19,9 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggerConfiguration;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -31,6 +34,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 @EnableConfigurationProperties(TypedCdcProperties.class)
 public class TypedCdcAutoConfiguration {
     private static final String SOURCE_BEAN = "cdcSource";
+    private static final String MARIADB_ERRORS = "org.mariadb.jdbc.message.server.ErrorPacket";
     private static final String HEALTH_BEAN = "typedCdcHealthIndicator";
 
     TypedCdcAutoConfiguration() {}
@@ -57,6 +61,17 @@ public class TypedCdcAutoConfiguration {
                         () -> beans.containsBean(SOURCE_BEAN) ? beans.getBean(SOURCE_BEAN, DataSource.class) : null),
                 CdcSyncGroup.of(properties.atOnce()),
                 () -> new SpringTransactions(target(beans), beans.getBean(PlatformTransactionManager.class))));
+    }
+
+    /** Boot 3.5's MariaDB driver logs each of the server's errors as a warning, and they quote rows. */
+    @Bean
+    SmartInitializingSingleton cdcDriverLogLevel(ObjectProvider<LoggingSystem> logging) {
+        return () -> logging.ifUnique(system -> {
+            LoggerConfiguration own = system.getLoggerConfiguration(MARIADB_ERRORS);
+            if (own == null || own.getConfiguredLevel() == null) {
+                system.setLogLevel(MARIADB_ERRORS, LogLevel.ERROR);
+            }
+        });
     }
 
     private static DataSource target(BeanFactory beans) {

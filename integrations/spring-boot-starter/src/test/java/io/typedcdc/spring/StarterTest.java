@@ -35,6 +35,8 @@ import org.springframework.boot.actuate.health.Status;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -263,6 +265,21 @@ class StarterTest {
                                     .queryForObject("SELECT V FROM WIDE WHERE ID = 2", Object.class))
                             .isEqualTo(2L);
                 });
+    }
+
+    @ParameterizedTest
+    @CsvSource({", ERROR", "DEBUG, DEBUG"})
+    void mariaDbsErrorsWhichQuoteRowsAreNotLoggedUnlessAskedFor(LogLevel given, LogLevel expected) {
+        String logger = "org.mariadb.jdbc.message.server.ErrorPacket";
+        LoggingSystem logging = LoggingSystem.get(getClass().getClassLoader());
+        logging.setLogLevel(logger, given);
+
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(TypedCdcAutoConfiguration.class))
+                .withBean(LoggingSystem.class, () -> logging)
+                .run(context -> assertThat(
+                                logging.getLoggerConfiguration(logger).getConfiguredLevel())
+                        .isEqualTo(expected));
     }
 
     @Test
