@@ -91,9 +91,7 @@ class JpaCheckTest {
     /** A local class is as hidden from the processor as one in another jar. */
     private static Class<?> unseenConverter() {
         @Converter(autoApply = true)
-        class Unseen extends Reversing {
-            public Unseen() {}
-        }
+        class Unseen extends Reversing {}
         return Unseen.class;
     }
 
