@@ -18,6 +18,7 @@ ALTER ROLE [sales_Orders_reader] ADD MEMBER [sales_Orders_sync];
 GRANT SELECT ON cdc.change_tables TO [sales_Orders_sync];
 GRANT SELECT ON cdc.captured_columns TO [sales_Orders_sync];
 GRANT SELECT ON cdc.index_columns TO [sales_Orders_sync];
+GRANT SELECT ON cdc.lsn_time_mapping TO [sales_Orders_sync];
 GRANT SELECT ON cdc.ddl_history TO [sales_Orders_sync];
 
 -- Each instance has its own query functions and change table. A wrapper's rights do not reach them.

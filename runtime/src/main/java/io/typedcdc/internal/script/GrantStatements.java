@@ -10,7 +10,7 @@ import java.util.Map;
 /** Two roles with the least that a reader needs. Adding logins to them is left to the administrator. */
 public final class GrantStatements {
     private static final List<String> METADATA_TABLES =
-            List.of("change_tables", "captured_columns", "index_columns", "ddl_history");
+            List.of("change_tables", "captured_columns", "index_columns", "lsn_time_mapping", "ddl_history");
 
     private GrantStatements() {}
 
