@@ -12,12 +12,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one entity's changes to an existing table, for jobs that keep their own checkpoint. Applying the same changes
- * again does no harm.
+ * Writes one entity's changes to an existing table, for a job that keeps its own checkpoint. Applying the same changes
+ * again does no harm. Get one from {@link CdcTable#applier()} or {@link Replica#applier()}.
  *
- * <p>On a connection with auto-commit off it works in the caller's transaction, which the caller must roll back after
- * an exception. Otherwise each call is a transaction of its own. It writes the last change per key, and knows of one
- * table only: tables with foreign keys between them are work for {@link CdcSync}.
+ * <pre>{@code
+ * ChangeReader<Customer, CustomerCdc.Key> reader = CustomerCdc.TABLE.reader(source);
+ * try (Connection connection = target.getConnection();
+ *         Stream<Change<Customer, CustomerCdc.Key>> changes = reader.allChanges(reader.availableRange())) {
+ *     CustomerCdc.TABLE.applier().apply(connection, changes);
+ * }
+ * }</pre>
+ *
+ * <p>On a connection with auto-commit off, it works in your transaction, which you must roll back after an exception.
+ * Otherwise each call is a transaction of its own. It writes only the last change of each key, and knows of only one
+ * table, so use a {@link CdcSync} for tables with foreign keys between them.
+ *
+ * <p>An applier is immutable. Threads can share it if each brings its own connection.
  */
 public final class ChangeApplier<E, K> {
     private final ReplicaSpec<E, K> replica;
@@ -28,7 +38,7 @@ public final class ChangeApplier<E, K> {
         this.mapping = EntityMapping.of(replica.source());
     }
 
-    /** Applies changes, given in their order, and returns how many there were. */
+    /** Writes changes, which must be in the order in which they were read, and returns how many there were. */
     public long apply(Connection target, Stream<? extends Change<E, K>> changes) {
         required(target, "target");
         required(changes, "changes");
@@ -36,8 +46,8 @@ public final class ChangeApplier<E, K> {
     }
 
     /**
-     * Applies net changes, and returns how many there were. They lack
-     * the old spelling of a key that changed only in case, so a target that compares text keys exactly is refused.
+     * Writes net changes, and returns how many there were. Net changes lack the old spelling of a key that changed only
+     * in case, so a target that compares text keys exactly is refused.
      */
     public long applyNet(Connection target, Stream<? extends NetChange<E, K>> changes) {
         required(target, "target");
@@ -57,13 +67,9 @@ public final class ChangeApplier<E, K> {
 
     private Edit edit(NetChange<E, K> change) {
         @Nullable Object[] key = mapping.fromKey(change.key());
-        if (change instanceof NetChange.Insert<E, K> insert) {
-            return new Edit(null, mapping.fromEntity(insert.row()), null);
-        } else if (change instanceof NetChange.Update<E, K> update) {
-            return new Edit(key, mapping.fromEntity(update.row()), null);
-        } else if (change instanceof NetChange.Upsert<E, K> upsert) {
-            return new Edit(key, mapping.fromEntity(upsert.row()), null);
-        }
-        return new Edit(key, null, null);
+        return new Edit(
+                change instanceof NetChange.Insert ? null : key,
+                change.newRow().map(mapping::fromEntity).orElse(null),
+                null);
     }
 }
