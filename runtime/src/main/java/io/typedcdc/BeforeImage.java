@@ -3,25 +3,26 @@ package io.typedcdc;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row as it was before an update or a delete. The server leaves some values out, large ones above all, and an entity
- * has no way to say so. Two images of one entity are equal if they know the same values.
+ * A row of entity {@code E} as it was before an update or a delete. It is not simply an {@code E} because SQL Server
+ * leaves some old values out, above all those of large columns, and an entity could not tell such a value from NULL.
+ * Two images of one entity are equal if they know the same values.
  */
 public interface BeforeImage<E> {
-    /** Whether the column's old value is known. */
+    /** Returns whether the column's old value is known. */
     boolean has(TableColumn<E, ?> column);
 
     /**
-     * The old value; null only if it was NULL.
+     * Returns the column's old value, which is null only if the column was NULL.
      *
-     * @throws CdcException if it is not known
+     * @throws CdcException if the value is not known
      */
     <T> @Nullable T get(TableColumn<E, T> column);
 
-    /** Whether every old value is known. */
+    /** Returns whether every old value is known, so that {@link #toEntity()} can be called. */
     boolean isComplete();
 
     /**
-     * The whole old row.
+     * Returns the whole old row.
      *
      * @throws CdcException if any value is not known
      */

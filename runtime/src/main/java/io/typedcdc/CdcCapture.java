@@ -6,7 +6,11 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** The arguments of {@code sys.sp_cdc_enable_table} for a {@link CdcEntity}. */
+/**
+ * Sets how CDC is enabled for the table of a {@link CdcEntity}. Enabling it creates a <em>capture instance</em>, which
+ * records the table's changes from then on. The attributes become the arguments of {@code sys.sp_cdc_enable_table}.
+ * Most entities do not need this annotation.
+ */
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.TYPE)
@@ -14,10 +18,12 @@ public @interface CdcCapture {
     /** The capture instance's name, at most 100 characters. Defaults to {@code <schema>_<table>}. */
     String instance() default "";
 
-    /** The gating role. Defaults to none. */
+    /** The database role that a login must be in to read the changes. By default no role is needed. */
     String role() default "";
 
-    /** Whether an entity that has a key supports net changes. One without a key never does. */
+    /**
+     * Whether the server can give {@linkplain NetChange net changes} for the table. An entity without a key never has them.
+     */
     boolean netChanges() default true;
 
     /** The unique index that identifies rows. Defaults to the primary key. */

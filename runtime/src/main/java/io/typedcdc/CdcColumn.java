@@ -6,7 +6,9 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Says what a member's name and Java type do not say about its column. It overrides JPA's annotations. */
+/**
+ * Describes a member's column where the member's name and Java type do not say enough. It overrides JPA's annotations.
+ */
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.FIELD)
@@ -20,7 +22,10 @@ public @interface CdcColumn {
      */
     String sqlType() default "";
 
-    /** Adds a {@code <column>_uflag} column to the wrappers, which tells whether an update changed this column. */
+    /**
+     * Adds a {@code <column>_uflag} column to the {@linkplain CdcWrappers wrappers}, which tells whether an update changed
+     * this column.
+     */
     boolean updateFlag() default false;
 
     /** A converter for a member whose type is not a supported one. It needs a constructor without parameters. */

@@ -7,16 +7,22 @@ import io.typedcdc.internal.sink.StorageSink;
 import java.util.Optional;
 import javax.sql.DataSource;
 
-/** A reader of changes whose progress {@link CdcPurge} and {@link CdcSetup#retire} must respect. */
+/**
+ * A reader of changes that {@link CdcPurge} and {@link CdcSetup#retire} wait for before they remove any. A
+ * {@link CdcControl} job is one, and {@link #sync(String, DataSource)} gives one for a sync. Implement it for a reader
+ * that keeps its own checkpoint.
+ */
 public interface CdcConsumer {
-    /** The sync of that name, as its checkpoint in {@code target} tells. It need not be running in this process. */
+    /**
+     * Stands for the sync of that name, going by its checkpoint in {@code target}. The sync can run in another process.
+     */
     static CdcConsumer sync(String name, DataSource target) {
         Names.requireValid(name);
         required(target, "target");
         return new ListedConsumers.Sync(name, target);
     }
 
-    /** As {@link #sync(String, DataSource)}, for a sync that has no target. */
+    /** Does the same as {@link #sync(String, DataSource)} for a sync that has no target. */
     static CdcConsumer sync(String name, CheckpointStorage storage) {
         Names.requireValid(name);
         required(storage, "storage");
@@ -33,9 +39,9 @@ public interface CdcConsumer {
         };
     }
 
-    /** What messages call it. */
+    /** Returns the name by which messages refer to this consumer. */
     String name();
 
-    /** The last commit that it needs no changes of; empty if it has not begun, or is still loading. */
+    /** Returns the last commit that it has finished with, or nothing if it has not begun or is still loading. */
     Optional<Lsn> passed();
 }

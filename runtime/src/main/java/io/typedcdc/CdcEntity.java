@@ -7,8 +7,19 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a record or class that mirrors a SQL Server table. The processor generates {@code <Entity>Cdc} in the same
- * package, and the T-SQL scripts under {@code META-INF/typed-cdc}.
+ * Marks a record or class as an <em>entity</em>, which describes a SQL Server table.
+ *
+ * <pre>{@code
+ * @CdcEntity(schema = "Sales", table = "Orders")
+ * record Order(
+ *         @CdcKey long id,
+ *         @CdcColumn(name = "CustomerID") int customer,
+ *         @CdcColumn(sqlType = "decimal(19,4)") BigDecimal total) {}
+ * }</pre>
+ *
+ * <p>From this the annotation processor generates the class {@code OrderCdc} in the same package. It has the
+ * {@link CdcTable} as {@code TABLE}, a {@link TableColumn} for each column in {@code Columns}, and the key's type
+ * {@code Key}. The processor also writes the T-SQL scripts that enable CDC, under {@code META-INF/typed-cdc}.
  *
  * <p>Every instance field is a column, inherited ones first, unless it is {@code transient} or has {@link CdcIgnore}.
  */

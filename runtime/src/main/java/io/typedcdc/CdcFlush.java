@@ -1,6 +1,9 @@
 package io.typedcdc;
 
-/** Makes the work of a sync's handlers last, before the checkpoint says that it is done. */
+/**
+ * Makes the output of a sync's handlers durable before the checkpoint moves. See
+ * {@link CdcSync.Builder#beforeCheckpoint}.
+ */
 @FunctionalInterface
 public interface CdcFlush {
     /** Returns once nothing that the handlers have had can be lost. If it throws, the checkpoint stays where it was. */

@@ -1,14 +1,14 @@
 package io.typedcdc;
 
-/** How a Java name such as {@code orderId} becomes a SQL name, and a source's name one in a target. */
+/** A rule that turns a Java name such as {@code orderId} into a SQL name, or a source's name into a target's. */
 public enum CdcNaming {
-    /** {@code orderId} */
+    /** Leaves the name as it is: {@code orderId}. */
     AS_IS,
-    /** {@code order_id} */
+    /** Gives {@code order_id}. */
     SNAKE_CASE,
-    /** {@code ORDER_ID} */
+    /** Gives {@code ORDER_ID}. */
     UPPER_SNAKE_CASE,
-    /** {@code OrderId} */
+    /** Gives {@code OrderId}. */
     PASCAL_CASE,
     /**
      * Spring Boot's default for JPA: {@code order_id}, but {@code partnerid} for {@code partnerID}. It converts the names in

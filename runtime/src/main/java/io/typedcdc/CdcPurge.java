@@ -16,7 +16,14 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import javax.sql.DataSource;
 
-/** Removes change rows before the cleanup job would, once every consumer has passed them. */
+/**
+ * Removes changes from the source's change tables as soon as every consumer has read them. This is optional and only
+ * saves space, since the server's cleanup job removes them after the retention anyway.
+ *
+ * <pre>{@code
+ * CdcPurge.run(source, List.of(CdcConsumer.sync("warehouse", target)), CustomerCdc.TABLE);
+ * }</pre>
+ */
 public final class CdcPurge {
     private static final String CLEANUP = """
             DECLARE @mark binary(10) = ?;
@@ -28,10 +35,11 @@ public final class CdcPurge {
     private CdcPurge() {}
 
     /**
-     * Purges the tables' changes up to the slowest consumer. Beside the listed ones it counts the other syncs and jobs in
-     * their targets that read these tables. It needs db_owner, and purges nothing if a listed consumer cannot be asked or is still loading.
+     * Removes the tables' changes up to the position of the slowest consumer. Besides the listed consumers, it counts
+     * the other syncs and jobs in their targets that read these tables. The login must be in {@code db_owner}.
      *
-     * @return the commit from which on changes are kept; empty if there was nothing to purge
+     * @return the oldest commit whose changes are kept, or nothing if there was nothing to remove
+     * @throws CdcException if a consumer cannot be asked, has not begun or is still loading. Nothing is removed then
      */
     public static Optional<Lsn> run(
             DataSource source, List<? extends CdcConsumer> consumers, CdcTable<?, ?>... tables) {

@@ -12,7 +12,14 @@ import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Prepares a source database, by running the same scripts that the build writes for a DBA. */
+/**
+ * Enables CDC in a source database, by running the same scripts that the build writes for a DBA. Use it where the
+ * application has the rights for that, as in development and tests.
+ *
+ * <pre>{@code
+ * CdcSetup.install(source, CustomerCdc.TABLE, OrderCdc.TABLE);
+ * }</pre>
+ */
 public final class CdcSetup {
     private static final Logger LOG = LoggerFactory.getLogger(CdcSetup.class);
     private static final Duration DEFAULT_WAIT = Duration.ofSeconds(60);
@@ -20,15 +27,20 @@ public final class CdcSetup {
     private CdcSetup() {}
 
     /**
-     * Enables CDC, creates the wrappers, and waits up to a minute for the capture job to reach each table. It can be
-     * repeated, and never drops a capture instance. It needs db_owner, and sysadmin if CDC is off for the database.
-     * It logs what a {@link DriftCheck} would say about the server.
+     * Enables CDC for the database and the tables, creates the {@linkplain CdcWrappers wrappers}, and waits up to a minute
+     * for the capture job to reach each table. You can call it repeatedly, and it never drops a capture instance. It
+     * logs what a {@link DriftCheck} would say about the server.
+     *
+     * <p>The login must be in {@code db_owner}, and in {@code sysadmin} if CDC is still off for the database.
      */
     public static void install(DataSource source, CdcTable<?, ?>... tables) {
         install(source, DEFAULT_WAIT, tables);
     }
 
-    /** As {@link #install(DataSource, CdcTable...)}, waiting up to {@code captureWait}; not at all if it is zero. */
+    /**
+     * Does the same as {@link #install(DataSource, CdcTable...)}, but waits up to {@code captureWait}, or not at all if
+     * that is zero.
+     */
     public static void install(DataSource source, Duration captureWait, CdcTable<?, ?>... tables) {
         required(source, "source");
         required(captureWait, "captureWait");
@@ -38,11 +50,11 @@ public final class CdcSetup {
     }
 
     /**
-     * Ends a migration: of each table that has both an old and a new capture instance, drops the old one. It refuses while
-     * one of the consumers or a wrapper still needs it. Beside the listed consumers it counts the other syncs and
-     * jobs in their targets that read these tables.
+     * Ends a <em>rollover</em>, in which a table has got a second capture instance for its changed columns, by dropping
+     * the old instance. It refuses while a consumer or a wrapper still needs that instance. Besides the listed
+     * consumers, it counts the other syncs and jobs in their targets that read these tables.
      *
-     * @return the instances that were dropped
+     * @return the names of the capture instances that were dropped
      */
     public static List<String> retire(
             DataSource source, List<? extends CdcConsumer> consumers, CdcTable<?, ?>... tables) {

@@ -2,14 +2,9 @@ package io.typedcdc;
 
 import static io.typedcdc.internal.Arguments.allRequired;
 import static io.typedcdc.internal.Arguments.required;
-import static java.util.Objects.requireNonNull;
 
-import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.Names;
-import io.typedcdc.internal.apply.ReplicaSpec;
-import io.typedcdc.internal.control.JobStart;
 import io.typedcdc.internal.engine.Clock;
-import io.typedcdc.internal.engine.Progress;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.sink.Checkpoints;
 import io.typedcdc.internal.sink.DatabaseSink;
@@ -17,23 +12,40 @@ import io.typedcdc.internal.sink.Handlers;
 import io.typedcdc.internal.sink.SinkConfig;
 import io.typedcdc.internal.sink.StorageSink;
 import io.typedcdc.internal.sync.RetryPolicy;
-import io.typedcdc.internal.sync.StartPoints;
 import io.typedcdc.internal.sync.Supervisor;
 import io.typedcdc.internal.sync.SyncConfig;
-import io.typedcdc.internal.sync.Workers;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps target tables and handlers in step with source tables. Each batch of changes commits together with the
- * checkpoint, so whatever crashes, every change takes effect in the target exactly once. With no target, handlers get every
- * change at least once.
+ * Follows the changes of source tables, and delivers them to <em>replicas</em>, which are tables in a target database,
+ * and to <em>handlers</em>, which are your own code.
+ *
+ * <pre>{@code
+ * CdcSync sync = CdcSync.builder("warehouse")
+ *         .source(source)
+ *         .target(target)
+ *         .replicate(CustomerCdc.TABLE)
+ *         .createMissingTables()
+ *         .onChange(CustomerCdc.TABLE, (change, connection) -> System.out.println(change.toJson()))
+ *         .build();
+ * sync.start(); // Runs in the background until close() is called.
+ * }</pre>
+ *
+ * <p>Change tables do not hold the rows that existed before CDC was enabled, so a new sync begins with a <em>load</em>,
+ * which copies the source tables in chunks. After that it delivers changes in <em>windows</em>, which are batches of
+ * whole source transactions. Each window commits in one target transaction with the <em>checkpoint</em>, the record of
+ * how far the sync has got. So whatever crashes, every change takes effect in the target exactly once. A handler's
+ * effects outside the target, such as sending a message, happen at least once.
+ *
+ * <p>A sync writes nothing to its source. It retries outages by itself, and stops with a {@link CdcException} when
+ * going on could lose or corrupt data.
+ *
+ * <p>This class is thread-safe, but an instance runs only once at a time: {@link #start()} and {@link #runOnce()} are
+ * refused while it is running. It calls its handlers one at a time, though not always on the same thread.
  */
 public final class CdcSync implements AutoCloseable {
     private static final int DIFFERENCES_LISTED = 1000;
@@ -48,17 +60,23 @@ public final class CdcSync implements AutoCloseable {
         this.supervisor = new Supervisor(config, clock);
     }
 
-    /** Starts to describe a sync. The name identifies its checkpoint in the target: up to 128 characters. */
+    /**
+     * Begins to describe a sync.
+     *
+     * @param name up to 128 characters. The checkpoint is stored under this name, so keep it the same from one
+     *     deployment to the next, and give different syncs different names
+     */
     public static Builder builder(String name) {
         return new Builder(name);
     }
 
     /**
-     * Forgets destinations that a sync no longer has. Until then it keeps their positions, purges wait for them, and no other
-     * sync may write their tables. It changes no replica's rows. A forgotten destination that comes back begins anew.
+     * Removes the stored positions of replicas or handlers that a sync no longer has. Until they are forgotten, purges
+     * wait for them, and no other sync may write their tables. The replicas' rows stay as they are. A forgotten
+     * destination that is added again starts from the beginning. A handler cannot call this method.
      *
-     * @param name the sync's; it need not be running in this process
-     * @param destinations as messages name them, such as {@code "replica public.orders"} or
+     * @param name the name of the sync, which need not be running in this process
+     * @param destinations named as in the sync's messages, such as {@code "replica public.orders"} or
      *     {@code "handlers of dbo.Orders as com.example.Order"}
      */
     public static void forget(DataSource target, String name, String... destinations) {
@@ -73,7 +91,7 @@ public final class CdcSync implements AutoCloseable {
         });
     }
 
-    /** As {@link #forget(DataSource, String, String...)}, for a sync that has no target. */
+    /** Does the same as {@link #forget(DataSource, String, String...)} for a sync that has no target. */
     public static void forget(CheckpointStorage storage, String name, String... destinations) {
         Names.requireValid(name);
         List<String> labels = allRequired(destinations, "destinations");
@@ -81,61 +99,89 @@ public final class CdcSync implements AutoCloseable {
         RetryPolicy.persist(() -> StorageSink.forget(storage, name, labels));
     }
 
+    /** Returns the name under which the sync stores its checkpoint. */
     public String name() {
         return config.name();
     }
 
-    /** The source tables that it replicates or handles. */
+    /** Returns the source tables that have a replica or a handler in this sync. */
     public List<CdcTable<?, ?>> tables() {
         return config.sink().tables();
     }
 
-    /** Loads what is not loaded yet, applies everything captured so far, and returns. */
+    /**
+     * Loads what is not loaded yet, delivers everything that has been captured so far, and returns. It runs on the
+     * caller's thread, which suits scheduled jobs and tests. Capture trails the source's commits by some seconds, so
+     * use {@link #awaitApplied} if you need the very latest ones.
+     *
+     * @throws CdcException if the sync stops, or if an outage outlasts a few retries. What it has committed stays, and
+     *     the next run goes on from there
+     */
     public SyncResult runOnce() {
         return supervisor.runOnce();
     }
 
     /**
-     * Checks the configuration against both databases, then keeps going in the background, and keeps the JVM alive, until it is closed or
-     * meets an error that is not transient. Of several instances with one name, one works and the others stand by. In a
-     * group it returns at once, and {@link #status()} shows what the check finds.
+     * Checks the configuration against both databases, then follows the source in the background. The sync runs until
+     * it is closed or meets a failure that retrying cannot cure, which it logs and shows in {@link #status()}. It keeps
+     * the JVM alive, unless a daemon thread started it.
+     *
+     * <p>You can start several instances with one name, in one process or in many. One of them works, and the others
+     * stand by to take over.
+     *
+     * <p>A sync in a {@link CdcSyncGroup} makes its check in the background too, so this call returns at once.
+     *
+     * @throws CdcException if the check fails, or if this instance is running already or is closed
      */
     public void start() {
         supervisor.start();
     }
 
+    /** Returns how this instance is doing. It asks no database, so it is cheap enough for a health check. */
     public SyncStatus status() {
         return supervisor.assembly().status();
     }
 
     /**
-     * Has these tables copied again, which also removes rows that the source no longer has. Their handlers first get the
-     * changes that they have yet to see. It returns at once, and any thread may call it. If this instance is started, or runs
-     * later, it takes over from any other and does the reload itself, with its own filters and handlers.
+     * Has these tables copied again, which is how you recover from a {@linkplain CdcGapException gap}. Replicas lose the
+     * rows that the source no longer has. Handlers first get the changes that they have yet to see, as far as the
+     * source still has them, and then every row as {@link Change.Loaded}.
+     *
+     * <p>The call stores a request and returns without waiting for the reload. Any thread may call it, including a
+     * handler's. If this instance is started, or runs later, it takes over from any other instance and does the reload
+     * with its own filters and handlers.
+     *
+     * @param tables at least one of {@link #tables()}
      */
     public void reload(CdcTable<?, ?>... tables) {
         supervisor.assembly().reload(allRequired(tables, "tables"));
     }
 
     /**
-     * Compares every replica with its source, and lists up to 1,000 differing keys of each; empty if they are equal. Rows
-     * whose changes have yet to be applied differ too.
+     * Compares every replica with its source table, and returns up to 1,000 differing keys for each. The list is empty
+     * if all are equal. A row whose latest change has not been applied yet differs too, so compare while the source is
+     * quiet. The sync must have a target, and a handler cannot call this method.
      */
     public List<Difference> verify() {
         return supervisor.assembly().verify(DIFFERENCES_LISTED);
     }
 
     /**
-     * Waits until all that the source had committed before this call has been captured and applied, as a cut-over needs. If this
-     * instance is not started, the call runs it.
+     * Waits until everything that the source had committed before this call has been captured and applied. Call it
+     * before you move an application from the source to the target. If this instance is not running, the call runs it
+     * on the caller's thread.
      *
      * @return false if the time ran out first
+     * @throws CdcException if a failure has stopped the sync
      */
     public boolean awaitApplied(Duration timeout) {
         return supervisor.awaitApplied(required(timeout, "timeout"));
     }
 
-    /** Stops within a few seconds. Work that has not committed is rolled back, and done again by the next run. */
+    /**
+     * Stops the sync within a few seconds. Work that has not committed is rolled back, and the next run does it again.
+     * A closed instance cannot run again, so build a new one. The data sources stay open.
+     */
     @Override
     public void close() {
         supervisor.close();
@@ -145,303 +191,277 @@ public final class CdcSync implements AutoCloseable {
         return supervisor;
     }
 
-    /** Describes a sync. It needs a source, a target or a place for its checkpoint, and something to replicate or to handle. */
+    /**
+     * Collects the settings of a sync. Every sync needs a {@linkplain #source source}, either a {@linkplain #target target} or
+     * {@linkplain #checkpointIn another place for its checkpoint}, and at least one replica or handler. A builder is not
+     * thread-safe.
+     */
     public static final class Builder {
-        private final String name;
-        private final List<Replica<?, ?>> replicas = new ArrayList<>();
-        private Function<Replica<?, ?>, Replica<?, ?>> eachReplica = Function.identity();
-        private final List<SinkConfig.Subscription<?, ?>> subscriptions = new ArrayList<>();
-        private final List<Consumer<SyncStatus>> listeners = new ArrayList<>();
-        private final List<Consumer<CommitSummary>> commitListeners = new ArrayList<>();
-        private final List<Runnable> flushes = new ArrayList<>();
-        private @Nullable DataSource source;
-        private @Nullable DataSource target;
-        private @Nullable CheckpointStorage storage;
-        private boolean lendsConnection;
-        private @Nullable CdcSyncGroup group;
-        private SinkConfig.@Nullable TransactionSubscription transactions;
-        private StartPoint startPoint = StartPoint.load();
-        private boolean createMissingTables;
-        private boolean alterCreatedTables;
-        private boolean truncateTimes;
-        private @Nullable CdcNaming targetNaming;
-        private int mostRejected;
-        private int windowSize = 10_000;
-        private boolean windowsGrow = true;
-        private int loadConnections = 1;
-        private Duration pollInterval = Duration.ofSeconds(1);
-        private Duration timeout = Duration.ofMinutes(5);
-        private Duration takeoverAfter = Duration.ofSeconds(15);
-        private @Nullable Duration retention;
+        private final SyncSettings settings;
 
         private Builder(String name) {
-            this.name = Names.requireValid(name);
+            this.settings = new SyncSettings(name);
         }
 
+        /** Sets the SQL Server database whose changes are read. CDC must be enabled there: see {@link CdcSetup}. */
         public Builder source(DataSource source) {
-            this.source = required(source, "source");
+            settings.source = required(source, "source");
             return this;
         }
 
-        /** SQL Server, PostgreSQL or H2. It holds the checkpoint, in {@code typed_cdc_checkpoints}. */
+        /**
+         * Sets the database that holds the replicas, and the checkpoint in its table {@code typed_cdc_checkpoints}. It
+         * can be SQL Server, PostgreSQL or H2, and with {@code typed-cdc-mysql} also MySQL or MariaDB. This replaces an
+         * earlier call of {@link #checkpointIn}.
+         */
         public Builder target(DataSource target) {
-            this.target = required(target, "target");
-            storage = null;
+            settings.target = required(target, "target");
+            settings.storage = null;
             return this;
         }
 
-        /** Has the sync run with no target, in place of any that was given. Its handlers get every change at least once. */
+        /**
+         * Has the sync run without a target, and keep its checkpoint in {@code storage}. This replaces an earlier call
+         * of {@link #target}. Such a sync has no replicas, and its handlers, which you add with {@link #forEachChange}
+         * or {@link #forEachTransaction}, get every change at least once.
+         */
         public Builder checkpointIn(CheckpointStorage storage) {
-            this.storage = required(storage, "storage");
-            target = null;
+            settings.storage = required(storage, "storage");
+            settings.target = null;
             return this;
         }
 
+        /**
+         * Keeps a mirror of each table in the target, under the same table and column names. The target's tables must
+         * exist, unless you call {@link #createMissingTables()}.
+         */
         public Builder replicate(CdcTable<?, ?>... tables) {
-            allRequired(tables, "tables").forEach(table -> replicas.add(Replica.of(table)));
+            allRequired(tables, "tables").forEach(table -> settings.replicas.add(Replica.of(table)));
             return this;
         }
 
+        /** Adds a replica that has other names, a filter or a mode such as history. A table can have several. */
         public Builder replicate(Replica<?, ?> replica) {
-            replicas.add(required(replica, "replica"));
+            settings.replicas.add(required(replica, "replica"));
             return this;
         }
 
-        /** Changes every replica, whether it is given before or after this call, as in {@code eachReplica(Replica::softDelete)}. */
+        /**
+         * Applies a function to every replica, whether it is added before or after this call. For example,
+         * {@code eachReplica(Replica::softDelete)} has them all keep their deleted rows.
+         */
         public Builder eachReplica(UnaryOperator<Replica<?, ?>> change) {
             required(change, "change");
-            eachReplica = eachReplica.andThen(replica -> required(change.apply(replica), "the result of change"));
+            settings.eachReplica =
+                    settings.eachReplica.andThen(replica -> required(change.apply(replica), "the result of change"));
             return this;
         }
 
+        /**
+         * Calls a handler with each loaded row and each change of a table, in the source's order. The handler also gets
+         * the connection of the sync's target transaction, so what it writes there happens exactly once.
+         * {@link ChangeHandler} has an example.
+         */
         public <E, K> Builder onChange(CdcTable<E, K> table, ChangeHandler<E, K> handler) {
             subscribe(table, required(handler, "handler"));
-            lendsConnection = true;
+            settings.lendsConnection = true;
             return this;
         }
 
-        /** As {@link #onChange}, for a handler that needs no connection. */
+        /**
+         * Does the same as {@link #onChange} for a handler that needs no connection, so it also works without a target.
+         */
         public <E, K> Builder forEachChange(CdcTable<E, K> table, CdcReceiver<? super Change<E, K>> handler) {
             required(handler, "handler");
             return subscribe(table, (change, connection) -> handler.receive(change));
         }
 
         private <E, K> Builder subscribe(CdcTable<E, K> table, ChangeHandler<E, K> handler) {
-            subscriptions.add(new SinkConfig.Subscription<>(required(table, "table"), handler));
+            settings.subscriptions.add(new SinkConfig.Subscription<>(required(table, "table"), handler));
             return this;
         }
 
-        /** Hands over each source transaction that changed any of {@code tables}. A sync can have one such handler. */
+        /**
+         * Calls a handler once for each source transaction that changed any of {@code tables}, after the change
+         * handlers have had all of that transaction. Use it when changes only make sense together, such as an order and
+         * its lines. A sync can have one transaction handler.
+         */
         public Builder onTransaction(TransactionHandler handler, CdcTable<?, ?>... tables) {
             subscribe(handler, tables);
-            lendsConnection = true;
+            settings.lendsConnection = true;
             return this;
         }
 
-        /** As {@link #onTransaction}, for a handler that needs no connection. */
+        /**
+         * Does the same as {@link #onTransaction} for a handler that needs no connection, so it also works without a
+         * target.
+         */
         public Builder forEachTransaction(CdcReceiver<SourceTransaction> handler, CdcTable<?, ?>... tables) {
             required(handler, "handler");
             return subscribe((transaction, connection) -> handler.receive(transaction), tables);
         }
 
-        /** Called after the handlers have had a window or a chunk, and before its checkpoint is stored. */
+        /**
+         * Calls {@code flush} on the handlers' thread after they have had a window or a chunk of a load, and before its
+         * checkpoint is stored. A handler that buffers its output, as a message producer does, needs this so that a
+         * crash cannot lose the buffer.
+         */
         public Builder beforeCheckpoint(CdcFlush flush) {
-            flushes.add(Handlers.flushing(required(flush, "flush")));
+            settings.flushes.add(Handlers.flushing(required(flush, "flush")));
             return this;
         }
 
         private Builder subscribe(TransactionHandler handler, CdcTable<?, ?>... tables) {
-            require(transactions == null, "can have only one transaction handler. Call the second from the first");
+            settings.require(
+                    settings.transactions == null,
+                    "can have only one transaction handler. Call the second from the first");
             List<CdcTable<?, ?>> all = allRequired(tables, "tables");
-            require(!all.isEmpty(), "has a transaction handler without tables. Name them after the handler");
-            transactions = new SinkConfig.TransactionSubscription(required(handler, "handler"), all);
-            return this;
-        }
-
-        /** Called on the sync's thread after each poll, commit and failure. */
-        public Builder onProgress(Consumer<SyncStatus> listener) {
-            listeners.add(required(listener, "listener"));
-            return this;
-        }
-
-        /** Called on the sync's thread after each window and each chunk of a load has committed. */
-        public Builder onCommit(Consumer<CommitSummary> listener) {
-            commitListeners.add(required(listener, "listener"));
-            return this;
-        }
-
-        /** Creates target tables that do not exist, with a key and with types that lose nothing. */
-        public Builder createMissingTables() {
-            createMissingTables = true;
-            return this;
-        }
-
-        /** Widens and adds columns as the replicas need them, in the tables that {@link #createMissingTables()} has created. */
-        public Builder alterCreatedTables() {
-            alterCreatedTables = true;
-            return this;
-        }
-
-        /** As {@link Replica#truncateTimes()}, for all replicas. */
-        public Builder truncateTimes() {
-            truncateTimes = true;
-            return this;
-        }
-
-        /** As {@link Replica#targetNaming}, for all replicas that name none of their own. */
-        public Builder targetNaming(CdcNaming naming) {
-            targetNaming = required(naming, "naming");
-            return this;
-        }
-
-        /** Once it is started, it takes turns with the group's other syncs. */
-        public Builder group(CdcSyncGroup group) {
-            this.group = required(group, "group");
+            settings.require(!all.isEmpty(), "has a transaction handler without tables. Name them after the handler");
+            settings.transactions = new SinkConfig.TransactionSubscription(required(handler, "handler"), all);
             return this;
         }
 
         /**
-         * Puts a change that a replica or a handler does not take into {@code typed_cdc_rejected}, and goes on. While 1,000 are open
-         * there, a further one stops the sync. {@link RejectedChanges} lists and retries them.
+         * Calls a listener after each poll, commit and failure. It runs on the sync's thread, so the sync waits for it.
+         */
+        public Builder onProgress(Consumer<SyncStatus> listener) {
+            settings.listeners.add(required(listener, "listener"));
+            return this;
+        }
+
+        /**
+         * Calls a listener after each window and each chunk of a load has committed. It runs on the sync's thread, so
+         * the sync waits for it.
+         */
+        public Builder onCommit(Consumer<CommitSummary> listener) {
+            settings.commitListeners.add(required(listener, "listener"));
+            return this;
+        }
+
+        /** Has the sync create the replicas' tables that do not exist, with a key and with types that lose nothing. */
+        public Builder createMissingTables() {
+            settings.createMissingTables = true;
+            return this;
+        }
+
+        /**
+         * Has the sync add and widen columns when the replicas need that. It alters only tables that
+         * {@link #createMissingTables()} has created.
+         */
+        public Builder alterCreatedTables() {
+            settings.alterCreatedTables = true;
+            return this;
+        }
+
+        /** Applies {@link Replica#truncateTimes()} to all replicas. */
+        public Builder truncateTimes() {
+            settings.truncateTimes = true;
+            return this;
+        }
+
+        /** Applies {@link Replica#targetNaming} to all replicas that have no naming of their own. */
+        public Builder targetNaming(CdcNaming naming) {
+            settings.targetNaming = required(naming, "naming");
+            return this;
+        }
+
+        /** Has the sync, once it is started, take turns with the group's other syncs on the group's threads. */
+        public Builder group(CdcSyncGroup group) {
+            settings.group = required(group, "group");
+            return this;
+        }
+
+        /**
+         * Has the sync go on when a replica or a handler refuses a change, where by default it would stop. The change
+         * is put into the target's table {@code typed_cdc_rejected}, and {@link RejectedChanges} lists and retries it.
+         * While 1,000 changes are open there, a further one stops the sync.
          */
         public Builder setAsideRejected() {
             return setAsideRejected(MOST_REJECTED);
         }
 
-        /** As {@link #setAsideRejected()}, with another limit. */
+        /** Does the same as {@link #setAsideRejected()}, with another limit on the number of open changes. */
         public Builder setAsideRejected(int limit) {
-            require(limit > 0, "needs a limit of at least 1 for rejected changes");
-            mostRejected = limit;
+            settings.require(limit > 0, "needs a limit of at least 1 for rejected changes");
+            settings.mostRejected = limit;
             return this;
         }
 
-        /** Where the first run begins; by default with a load. */
+        /** Sets where the first run begins, which by default is with a load. Later runs go on from the checkpoint. */
         public Builder startFrom(StartPoint startPoint) {
-            this.startPoint = required(startPoint, "startPoint");
+            settings.startPoint = required(startPoint, "startPoint");
             return this;
         }
 
         /**
-         * The rows of a load, or the changes, per target transaction. No source transaction is split. By default it is 10,000,
-         * and in a backlog up to 100,000 changes, if they take no more than half a second.
+         * Sets how many changes, or loaded rows, go into one target transaction. A source transaction is never split,
+         * so a window can be larger. By default the size is 10,000, and grows to as many as 100,000 changes in a
+         * backlog, as long as a window takes no more than half a second. A size that you set does not grow.
          */
         public Builder windowSize(int rows) {
-            require(rows > 0, "needs a window size of at least 1");
-            windowSize = rows;
-            windowsGrow = false;
+            settings.require(rows > 0, "needs a window size of at least 1");
+            settings.windowSize = rows;
+            settings.windowsGrow = false;
             return this;
         }
 
         /**
-         * How many connections to the source a load may read through, across tables and within one; 1 by default. Each takes up to
-         * 16 MB of memory. It pays where one connection is what limits a load, as across a long distance.
+         * Sets how many connections to the source a load may read through, from 1, the default, to 32. They are used
+         * across tables and within one, and each takes up to 16 MB of memory. More of them help where one connection
+         * limits a load, as it does across a long distance. A sync in a group has only one.
          */
         public Builder loadConnections(int connections) {
-            require(
+            settings.require(
                     connections > 0 && connections <= MOST_LOAD_CONNECTIONS,
                     "needs from 1 to " + MOST_LOAD_CONNECTIONS + " load connections");
-            loadConnections = connections;
-            return this;
-        }
-
-        /** How often an idle source is polled; 1 second by default. A busy one is polled sooner. */
-        public Builder pollInterval(Duration interval) {
-            pollInterval = positive(required(interval, "interval"), "poll interval");
-            return this;
-        }
-
-        /** How long a database may stay silent before the work is tried again; 5 minutes by default. */
-        public Builder timeout(Duration timeout) {
-            this.timeout = positive(required(timeout, "timeout"), "timeout");
-            return this;
-        }
-
-        /** How long a started instance may give no sign of life before another takes over; 15 seconds by default. */
-        public Builder takeoverAfter(Duration silence) {
-            takeoverAfter = positive(required(silence, "silence"), "takeover time");
+            settings.loadConnections = connections;
             return this;
         }
 
         /**
-         * How long the source keeps changes, for {@link SyncStatus#retentionLeft()}. By default it is read from the cleanup
-         * job. If the login may not read that, the sync assumes 3 days and logs a warning.
+         * Sets how often an idle source is asked for changes. The default is 1 second. A busy source is asked sooner.
          */
-        public Builder sourceRetention(Duration retention) {
-            this.retention = positive(required(retention, "retention"), "retention");
+        public Builder pollInterval(Duration interval) {
+            settings.pollInterval = settings.positive(required(interval, "interval"), "poll interval");
             return this;
         }
 
-        /** Does not connect yet. */
+        /** Sets how long a database may stay silent before the sync tries the work again. The default is 5 minutes. */
+        public Builder timeout(Duration timeout) {
+            settings.timeout = settings.positive(required(timeout, "timeout"), "timeout");
+            return this;
+        }
+
+        /**
+         * Sets how long the working instance may give no sign of life before one that stands by takes over. The default
+         * is 15 seconds.
+         */
+        public Builder takeoverAfter(Duration silence) {
+            settings.takeoverAfter = settings.positive(required(silence, "silence"), "takeover time");
+            return this;
+        }
+
+        /**
+         * Tells the sync how long the source keeps changes, from which it computes {@link SyncStatus#retentionLeft()}.
+         * It changes nothing on the server. By default the sync reads the retention from the cleanup job. If the login
+         * may not read that, it assumes 3 days and logs a warning.
+         */
+        public Builder sourceRetention(Duration retention) {
+            settings.retention = settings.positive(required(retention, "retention"), "retention");
+            return this;
+        }
+
+        /**
+         * Returns a sync that is not running yet. It connects to no database until it is used.
+         *
+         * @throws CdcException if a setting is missing, or if two contradict each other
+         */
         public CdcSync build() {
             return build(Clock.SYSTEM);
         }
 
         CdcSync build(Clock clock) {
-            require(source != null, "has no source. Call source(dataSource)");
-            if (target == null) {
-                require(
-                        mostRejected == 0,
-                        "has no target in which to keep rejected changes. Call target(dataSource), or leave setAsideRejected out");
-                require(replicas.isEmpty(), "has no target for its replicas. Call target(dataSource)");
-                require(
-                        !lendsConnection,
-                        "has no target whose connection its handlers could get. Call target(dataSource), or use forEachChange and forEachTransaction");
-                require(
-                        storage != null,
-                        "has no target. Call target(dataSource), or checkpointIn(storage) to do without one");
-                require(
-                        !createMissingTables && !alterCreatedTables && !truncateTimes && targetNaming == null,
-                        "has no target, so createMissingTables, alterCreatedTables, truncateTimes and targetNaming mean nothing. Leave them out");
-            }
-            require(
-                    !replicas.isEmpty() || !subscriptions.isEmpty() || transactions != null,
-                    "has nothing to do. Call replicate, onChange, onTransaction or forEachChange");
-            require(
-                    group == null || loadConnections == 1,
-                    "is in a group, which gives each sync one connection to its source. Leave loadConnections out");
-            SinkConfig sink = new SinkConfig(
-                    name,
-                    target,
-                    timeout,
-                    replicas.stream()
-                            .map(eachReplica)
-                            .<ReplicaSpec<?, ?>>map(replica -> replica.spec().withDefaults(targetNaming, truncateTimes))
-                            .toList(),
-                    createMissingTables,
-                    alterCreatedTables,
-                    mostRejected,
-                    List.copyOf(subscriptions),
-                    transactions);
-
-            return new CdcSync(
-                    new SyncConfig(
-                            requireNonNull(source),
-                            sink,
-                            storage,
-                            group == null ? Workers.SHARED : group.workers(),
-                            new Progress.Listeners(
-                                    List.copyOf(listeners), List.copyOf(commitListeners), List.copyOf(flushes)),
-                            startPoint instanceof StartPoint.FromControl from
-                                    ? new JobStart(from.control().job())
-                                    : new StartPoints(startPoint),
-                            windowSize,
-                            windowsGrow,
-                            loadConnections,
-                            pollInterval,
-                            takeoverAfter,
-                            retention),
-                    clock);
-        }
-
-        private Duration positive(Duration value, String what) {
-            require(value.toMillis() > 0, "needs a " + what + " of at least a millisecond");
-            return value;
-        }
-
-        private void require(boolean condition, String problem) {
-            if (!condition) {
-                throw new CdcException(Code.INVALID_ARGUMENT, "Sync " + name + " " + problem + ".");
-            }
+            return new CdcSync(settings.toConfig(), clock);
         }
     }
 }

@@ -9,8 +9,25 @@ import io.typedcdc.internal.sync.Workers;
 import javax.sql.DataSource;
 
 /**
- * A budget that any number of started syncs share. Each that is at work has a thread, a connection to its source, one to its
- * target, and about 32 MB. The others have none of these, so their data sources should be pools.
+ * Lets many started syncs, such as one for each tenant's database, take turns on a limited number of threads and
+ * connections.
+ *
+ * <pre>{@code
+ * CdcSyncGroup group = CdcSyncGroup.of(8);
+ * for (String tenant : List.of("acme", "globex")) {
+ *     CdcSync.builder("customers-" + tenant)
+ *             .source(CdcSyncGroup.database(source, tenant))
+ *             .target(target)
+ *             .replicate(Replica.of(CustomerCdc.TABLE).scope("tenant", tenant))
+ *             .createMissingTables()
+ *             .group(group)
+ *             .build()
+ *             .start();
+ * }
+ * }</pre>
+ *
+ * <p>A sync whose turn it is has a thread, a connection to its source, one to its target, and about 32 MB of memory.
+ * Between turns it has none of these, so the data sources should be pools. This class is thread-safe.
  */
 public final class CdcSyncGroup implements AutoCloseable {
     private final Workers workers;
@@ -20,7 +37,7 @@ public final class CdcSyncGroup implements AutoCloseable {
     }
 
     /**
-     * A group with nothing in it yet; see {@link CdcSync.Builder#group}.
+     * Creates an empty group, which syncs join through {@link CdcSync.Builder#group}.
      *
      * @param atOnce how many of its syncs may work at one time: at least 2, and fewer than a pool has connections
      */
@@ -34,14 +51,18 @@ public final class CdcSyncGroup implements AutoCloseable {
     }
 
     /**
-     * One database of a SQL Server, through a pool that its other databases share. Each connection is switched to it when it is
-     * borrowed, and back when it is closed. Azure SQL Database does not allow that.
+     * Returns a data source for one database of a SQL Server, so that all of its databases can share one pool. Each
+     * connection is switched to that database when it is borrowed, and back when it is closed. Azure SQL Database does
+     * not allow such a switch.
      */
     public static DataSource database(DataSource server, String name) {
         return OneDatabase.of(required(server, "server"), required(name, "name"));
     }
 
-    /** Closes all of its syncs that are started, within a few seconds however many are blocked. No further one can start. */
+    /**
+     * Closes all of the group's started syncs, within a few seconds however many are blocked. No further sync can start
+     * in it.
+     */
     @Override
     public void close() {
         Supervisor.closeAll(workers);

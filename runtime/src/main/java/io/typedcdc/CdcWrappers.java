@@ -6,7 +6,11 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Names and shapes the wrapper functions of a {@link CdcEntity}. All names are unquoted. */
+/**
+ * Names and shapes the <em>wrappers</em> of a {@link CdcEntity}. These are functions that the install script creates in
+ * the source, through which T-SQL callers and a {@link ChangeReader} read the changes of a {@link TimeWindow}. All
+ * names are unquoted.
+ */
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.TYPE)
@@ -14,13 +18,15 @@ public @interface CdcWrappers {
     /** The functions' schema, which is created if it is missing. */
     String schema() default "dbo";
 
-    /** Defaults to {@code fn_all_changes_<capture instance>}. */
+    /** The name of the function that returns every change. Defaults to {@code fn_all_changes_<capture instance>}. */
     String allChanges() default "";
 
-    /** Defaults to {@code fn_net_changes_<capture instance>}. */
+    /**
+     * The name of the function that returns one change per key. Defaults to {@code fn_net_changes_<capture instance>}.
+     */
     String netChanges() default "";
 
-    /** True for the interval (start, end], false for [start, end). */
+    /** Whether a time window includes its end and leaves out its start. If false, it is the other way round. */
     boolean closedHighEndPoint() default true;
 
     /**

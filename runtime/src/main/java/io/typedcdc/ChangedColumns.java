@@ -2,18 +2,24 @@ package io.typedcdc;
 
 import java.util.List;
 
-/** Which columns an update changed. Two of one entity are equal if they say the same of every column. */
+/**
+ * Tells which columns of entity {@code E} an update changed. Two of one entity are equal if they say the same of every
+ * column.
+ */
 public interface ChangedColumns<E> {
-    /** Whether the change data says anything about the column. Wrappers do only for columns with an update flag. */
+    /**
+     * Returns whether it is known if the column changed. A read by time knows that only for columns with an
+     * {@linkplain CdcColumn#updateFlag() update flag}.
+     */
     boolean knows(TableColumn<E, ?> column);
 
     /**
-     * Whether the column changed.
+     * Returns whether the update changed the column.
      *
      * @throws CdcException if that is not known
      */
     boolean contains(TableColumn<E, ?> column);
 
-    /** The columns that are known to have changed. */
+    /** Returns the columns that are known to have changed. */
     List<TableColumn<E, ?>> toList();
 }

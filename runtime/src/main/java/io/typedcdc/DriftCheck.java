@@ -13,19 +13,34 @@ import java.util.Optional;
 import javax.sql.DataSource;
 
 /**
- * Compares entities with their tables, capture instances and wrappers. It only reads, and needs the rights of a sync.
- * Drift goes into the report; a {@link CdcException} means that the check could not be made.
+ * Looks for <em>drift</em>, which is any difference between an entity, its source table, the capture instance and a
+ * replica's table. SQL Server reports none of it: an added column is simply not captured, and a dropped one turns to
+ * NULL.
+ *
+ * <pre>{@code
+ * DriftReport report = DriftCheck.run(source, CustomerCdc.TABLE, OrderCdc.TABLE);
+ * if (report.isBreaking()) {
+ *     throw new IllegalStateException(report.toString());
+ * }
+ * }</pre>
+ *
+ * <p>A check only reads, and needs the same rights as a sync. Drift goes into the report, so a {@link CdcException}
+ * means that the check could not be made.
  */
 public final class DriftCheck {
     private DriftCheck() {}
 
+    /**
+     * Compares the entities with their tables, capture instances and wrappers, and checks that the server is fit for
+     * CDC.
+     */
     public static DriftReport run(DataSource source, CdcTable<?, ?>... tables) {
         required(source, "source");
         return Inspection.of(source, specs(allRequired(tables, "tables")), Optional.empty(), List.of())
                 .report();
     }
 
-    /** Also checks that the target's tables of the same names can hold the rows. */
+    /** Checks the source, and also that the target's tables of the same names can hold the rows. */
     public static DriftReport run(DataSource source, DataSource target, CdcTable<?, ?>... tables) {
         return run(
                 source,
@@ -33,7 +48,7 @@ public final class DriftCheck {
                 allRequired(tables, "tables").stream().map(Replica::of).toList());
     }
 
-    /** Also checks that each replica's table can hold the rows. */
+    /** Checks the source, and also that each replica's table in the target can hold the rows. */
     public static DriftReport run(DataSource source, DataSource target, List<? extends Replica<?, ?>> replicas) {
         required(source, "source");
         required(target, "target");

@@ -6,13 +6,19 @@ import java.time.LocalDateTime;
 import java.util.Optional;
 
 /**
- * One way in which an entity and a database differ.
+ * One way in which an entity and a database differ. Only the library constructs it, as part of a {@link DriftReport}.
  *
- * @param table the source table, or for the {@code TARGET_} kinds the target table
- * @param member the entity's member; empty if the finding is about the entity as a whole
+ * @param kind what differs, as a code for programs
+ * @param severity whether it must be put right
+ * @param entity the name of the entity
+ * @param table the source table, or the target table for the {@code TARGET_} kinds
+ * @param member the entity's member, or nothing if the finding is about the entity as a whole
+ * @param column the column, if the finding is about one
  * @param expected what the entity needs
  * @param actual what the database has
- * @param ddl the latest statement in {@code cdc.ddl_history} that names the column
+ * @param problem what is wrong, for people
+ * @param remedy what to do about it, for people
+ * @param ddl the latest statement in {@code cdc.ddl_history} that names the column, which is the likely cause
  */
 public record DriftFinding(
         Kind kind,
@@ -26,6 +32,7 @@ public record DriftFinding(
         String problem,
         String remedy,
         Optional<Ddl> ddl) {
+    /** Only the library calls this, since a later version may add components. */
     public DriftFinding {
         required(kind, "kind");
         required(severity, "severity");
@@ -118,19 +125,22 @@ public record DriftFinding(
         PARTITION_SWITCH_DIFFERS
     }
 
-    /** How much it matters. */
+    /** How much a finding matters. */
     public enum Severity {
         /** Data would be wrong or lost, or a sync would fail. */
         BREAKING,
+        /** A sync can run, but somebody should look at it. */
         WARNING
     }
 
     /**
-     * An entry of the DDL history.
+     * A schema change that CDC has recorded for the table. Only the library constructs it.
      *
-     * @param time on the server's clock; empty in a schema snapshot
+     * @param command the text of the statement
+     * @param time when it ran, on the server's clock. It is empty if the finding comes from a schema snapshot
      */
     public record Ddl(String command, Optional<LocalDateTime> time) {
+        /** Only the library calls this, since a later version may add components. */
         public Ddl {
             required(command, "command");
             required(time, "time");
@@ -142,15 +152,17 @@ public record DriftFinding(
         }
     }
 
+    /** Returns whether data would be wrong or lost, or a sync would fail. */
     public boolean isBreaking() {
         return severity == Severity.BREAKING;
     }
 
-    /** The problem, its cause where known, and the remedy. */
+    /** Returns the problem, its cause where that is known, and the remedy, as one text. */
     public String message() {
         return problem + ddl.map(entry -> " Changed by: " + entry + ".").orElse("") + " " + remedy;
     }
 
+    /** Returns the whole finding on several lines, for people. */
     @Override
     public String toString() {
         return severity + " " + kind + " " + entity

@@ -7,7 +7,14 @@ import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A log sequence number: ten bytes that order as one unsigned, big-endian number. */
+/**
+ * A <em>log sequence number</em>, which is a place in SQL Server's transaction log. Each change carries the LSN of its
+ * transaction's commit. LSNs give the true order of commits even when the server's clock is set back, so progress is
+ * measured in them.
+ *
+ * <p>An LSN is ten bytes that order as one unsigned, big-endian number. Instances are immutable. To store one, use
+ * {@link #toString()} or {@link #toBytes()}.
+ */
 public final class Lsn implements Comparable<Lsn> {
     private static final int BYTES = 10;
     private static final int LOW_MAX = 0xFFFF;
@@ -15,7 +22,10 @@ public final class Lsn implements Comparable<Lsn> {
     private static final Pattern TEXT =
             Pattern.compile("0[xX]\\p{XDigit}{1,20}|\\p{XDigit}{8}:\\p{XDigit}{8}:\\p{XDigit}{4}");
 
-    /** All zeros. The server uses it for "unknown capture instance, or no access"; no commit has it. */
+    /**
+     * The lowest value, which no commit has. The server returns it for a capture instance that is unknown or that the
+     * login may not read.
+     */
     public static final Lsn ZERO = new Lsn(0, 0);
 
     private final long high;
@@ -26,7 +36,7 @@ public final class Lsn implements Comparable<Lsn> {
         this.low = low;
     }
 
-    /** Reads a {@code binary(10)} value. */
+    /** Returns the LSN for the ten bytes of a {@code binary(10)} value. */
     public static Lsn of(byte[] bytes) {
         required(bytes, "bytes");
         if (bytes.length != BYTES) {
@@ -40,7 +50,7 @@ public final class Lsn implements Comparable<Lsn> {
         return new Lsn(high, Byte.toUnsignedInt(bytes[8]) << Byte.SIZE | Byte.toUnsignedInt(bytes[9]));
     }
 
-    /** Reads {@code 0x0000002A000001F00003} or {@code 0000002A:000001F0:0003}. */
+    /** Reads an LSN that is written as {@code 0x0000002A000001F00003} or as {@code 0000002A:000001F0:0003}. */
     public static Lsn parse(String text) {
         required(text, "text");
         String trimmed = text.trim();
@@ -51,12 +61,14 @@ public final class Lsn implements Comparable<Lsn> {
         return of(HEX.parseHex("0".repeat(2 * BYTES - digits.length()) + digits));
     }
 
-    /** The {@code binary(10)} value. */
+    /** Returns the {@code binary(10)} value, in a new array. */
     public byte[] toBytes() {
         return ByteBuffer.allocate(BYTES).putLong(high).putChar((char) low).array();
     }
 
-    /** The adjacent higher value, as {@code sys.fn_cdc_increment_lsn} gives it. */
+    /**
+     * Returns the next higher value, as {@code sys.fn_cdc_increment_lsn} does. It need not be the LSN of any commit.
+     */
     public Lsn next() {
         if (high == -1 && low == LOW_MAX) {
             throw invalid("No LSN follows " + this + ".");
@@ -64,7 +76,7 @@ public final class Lsn implements Comparable<Lsn> {
         return low == LOW_MAX ? new Lsn(high + 1, 0) : new Lsn(high, low + 1);
     }
 
-    /** The adjacent lower value, as {@code sys.fn_cdc_decrement_lsn} gives it. */
+    /** Returns the next lower value, as {@code sys.fn_cdc_decrement_lsn} does. It need not be the LSN of any commit. */
     public Lsn previous() {
         if (equals(ZERO)) {
             throw invalid("No LSN precedes " + this + ".");
@@ -72,10 +84,12 @@ public final class Lsn implements Comparable<Lsn> {
         return low == 0 ? new Lsn(high - 1, LOW_MAX) : new Lsn(high, low - 1);
     }
 
+    /** Returns whether this is earlier in the log than {@code other}. */
     public boolean isBefore(Lsn other) {
         return compareTo(other) < 0;
     }
 
+    /** Returns whether this is later in the log than {@code other}. */
     public boolean isAfter(Lsn other) {
         return compareTo(other) > 0;
     }
@@ -97,7 +111,7 @@ public final class Lsn implements Comparable<Lsn> {
         return 31 * Long.hashCode(high) + low;
     }
 
-    /** A T-SQL binary literal, which {@link #parse} reads back. */
+    /** Returns a T-SQL binary literal, which {@link #parse} reads back. */
     @Override
     public String toString() {
         return "0x" + HEX.formatHex(toBytes());

@@ -3,12 +3,16 @@ package io.typedcdc;
 import static io.typedcdc.internal.Arguments.required;
 
 /**
- * The commits that a batch job is to process.
+ * The commits that one run of a batch job is to process. {@link CdcControl#getProcessingRange()} gives it, and a job
+ * that keeps its own checkpoint can construct one.
  *
- * @param reprocessing whether they overlap the initial load, or an earlier run that was not marked processed; expect
- *     inserts of rows that exist and deletes of rows that do not, and read net changes with {@link ChangeReader#netChanges(ProcessingRange)}
+ * @param lsns the first and the last LSN
+ * @param reprocessing whether the commits overlap the initial load, or an earlier run that was not marked as processed.
+ *     If so, expect inserts of rows that the target has and deletes of rows that it lacks.
+ *     {@link ChangeReader#netChanges(ProcessingRange)} allows for that
  */
 public record ProcessingRange(LsnRange lsns, boolean reprocessing) {
+    /** Refuses null for {@code lsns}. */
     public ProcessingRange {
         required(lsns, "lsns");
     }

@@ -16,8 +16,18 @@ import java.util.function.Consumer;
 import javax.sql.DataSource;
 
 /**
- * The changes that a sync has set aside in {@code typed_cdc_rejected}. It needs only the target, so the sync may run elsewhere. A
- * retry or a discard is a stored request, which the sync carries out after its next poll.
+ * Lists, retries and discards the changes that a sync has {@linkplain CdcSync.Builder#setAsideRejected() set aside} in the
+ * target's table {@code typed_cdc_rejected}.
+ *
+ * <pre>{@code
+ * RejectedChanges rejected = RejectedChanges.of(target, "warehouse");
+ * rejected.list().forEach(System.out::println);
+ * // ... put the cause right, for example by widening a column ...
+ * rejected.retryAll();
+ * }</pre>
+ *
+ * <p>It needs only the target, so the sync can run in another process. A retry or a discard is a stored request, which
+ * the sync carries out after its next poll. An instance is immutable and thread-safe, but a handler cannot use it.
  */
 public final class RejectedChanges {
     private final DataSource target;
@@ -28,24 +38,29 @@ public final class RejectedChanges {
         this.sync = sync;
     }
 
-    /** Does not connect yet. */
+    /** Stands for the rejected changes of the sync with that name. It does not connect until it is used. */
     public static RejectedChanges of(DataSource target, String sync) {
         return new RejectedChanges(required(target, "target"), Names.requireValid(sync));
     }
 
-    /** All entries, in the order of their changes. */
+    /** Returns all entries, in the order in which the source made their changes. */
     public List<RejectedChange> list() {
         List<RejectedChange> entries = new ArrayList<>();
         connected(db -> entries.addAll(RejectedTable.list(db, sync)));
         return List.copyOf(entries);
     }
 
-    /** Has these changes delivered again. One that fails again stays, and one that a later change has settled meanwhile is left out. */
+    /**
+     * Asks the sync to deliver these changes again. One that fails again stays in the list. One that a later change of
+     * its row has settled meanwhile is left out.
+     *
+     * @throws CdcException if an entry does not exist or is not retriable. Nothing is requested then
+     */
     public void retry(String... ids) {
         request(true, allRequired(ids, "ids"));
     }
 
-    /** As {@link #retry}, for all that are retriable. Returns how many those are. */
+    /** Asks the sync to deliver all retriable changes again, and returns how many there are. */
     public int retryAll() {
         List<String> ids = list().stream()
                 .filter(RejectedChange::retriable)
@@ -55,7 +70,10 @@ public final class RejectedChanges {
         return ids.size();
     }
 
-    /** Has these entries removed. Their changes are never delivered, so a replica differs until the row changes again. */
+    /**
+     * Asks the sync to remove these entries. Their changes are never delivered, so a replica differs until the row
+     * changes again.
+     */
     public void discard(String... ids) {
         request(false, allRequired(ids, "ids"));
     }

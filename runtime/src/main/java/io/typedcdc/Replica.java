@@ -15,7 +15,23 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** How one entity's rows are kept in a target table. Immutable: each method returns a changed copy. */
+/**
+ * Describes a target table that a sync keeps in step with the source table of entity {@code E}. By default it is a
+ * <em>mirror</em>, which has the rows that the source has now. The modes {@link #softDelete()}, {@link #keepHistory()}
+ * and {@link #changeLog()} keep more, and a replica can have one of them.
+ *
+ * <pre>{@code
+ * Replica<Customer, CustomerCdc.Key> history = Replica.of(CustomerCdc.TABLE)
+ *         .into("dim_customer")
+ *         .column(CustomerCdc.Columns.NAME, "customer_name")
+ *         .keepHistory();
+ *
+ * CdcSync sync = CdcSync.builder("warehouse").source(source).target(target).replicate(history).build();
+ * }</pre>
+ *
+ * <p>A replica is immutable and thread-safe: each method returns a changed copy. The functions that you give it must be
+ * thread-safe too, since {@link CdcSync#verify()} calls them while the sync runs.
+ */
 public final class Replica<E, K> {
     private static final int SHORTEST_SECRET = 16;
 
@@ -25,20 +41,25 @@ public final class Replica<E, K> {
         this.spec = spec;
     }
 
-    /** The table under its own name and with its own columns. The target's default schema stands in for dbo. */
+    /**
+     * Describes a mirror with the source's table and column names. The target's default schema takes the place of
+     * {@code dbo}.
+     */
     public static <E, K> Replica<E, K> of(CdcTable<E, K> table) {
         return new Replica<>(ReplicaSpec.of(required(table, "table")));
     }
 
-    /** The source table. */
+    /** Returns the source table. */
     public CdcTable<E, K> table() {
         return spec.source();
     }
 
+    /** Writes to a table of another name, given unquoted and without a schema. The schema stays as it was. */
     public Replica<E, K> into(String table) {
         return new Replica<>(spec.into(spec.schema(), required(table, "table")));
     }
 
+    /** Writes to a table of another schema and name, both given unquoted. */
     public Replica<E, K> into(String schema, String table) {
         return new Replica<>(spec.into(required(schema, "schema"), required(table, "table")));
     }
@@ -50,19 +71,22 @@ public final class Replica<E, K> {
         return checked(spec.withRenames(Map.copyOf(renames)));
     }
 
-    /** Converts the names of its schema, table and columns, but for those given to {@link #into} and {@link #column}. */
+    /**
+     * Converts the schema, table and column names by a rule. Names given to {@link #into} and {@link #column} stay as
+     * they are.
+     */
     public Replica<E, K> targetNaming(CdcNaming naming) {
         return new Replica<>(spec.withNaming(required(naming, "naming")));
     }
 
-    /** Does not write a column, which must not be in the key. A filter still sees it. */
+    /** Keeps a column out of the target. It must not be in the key. A filter still sees its values. */
     public Replica<E, K> leaveOut(TableColumn<E, ?> column) {
         return checked(spec.leavingOut(outsideKey(column)));
     }
 
     /**
-     * Writes what a function makes of a column's values, in a column of the same type. NULL stays NULL. The function must always
-     * give the same for the same value, and the column must not be in the key.
+     * Writes a function's result in place of each value of a column, which keeps its type. NULL stays NULL. The
+     * function must always give the same result for the same value, and the column must not be in the key.
      */
     public <T> Replica<E, K> mask(TableColumn<E, T> column, Function<? super T, ? extends @Nullable T> mask) {
         String name = outsideKey(column);
@@ -75,10 +99,10 @@ public final class Replica<E, K> {
     }
 
     /**
-     * Writes the HMAC-SHA-256 of a column's values, as 64 hex digits, so that equal values still match. NULL stays NULL, and the
-     * column must not be in the key.
+     * Writes the HMAC-SHA-256 of each value of a column as 64 hex digits, so that values are hidden but equal ones
+     * still match. NULL stays NULL, and the column must not be in the key.
      *
-     * @param secret at least 16 bytes. With another one the table is loaded again
+     * @param secret at least 16 random bytes. When it changes, the sync loads the table again
      */
     public Replica<E, K> hash(TableColumn<E, ?> column, byte[] secret) {
         String name = outsideKey(column);
@@ -95,8 +119,8 @@ public final class Replica<E, K> {
     }
 
     /**
-     * Keeps a version of a row for each commit that changed it. It is valid from {@code cdc_valid_from} until before {@code
-     * cdc_valid_to}, which is NULL while it is current.
+     * Keeps a version of a row for each commit that changed it, as in a type 2 dimension. A version is valid from
+     * {@code cdc_valid_from} until before {@code cdc_valid_to}, which is NULL while it is current.
      */
     public Replica<E, K> keepHistory() {
         return in(ReplicaSpec.Mode.HISTORY);
@@ -107,16 +131,19 @@ public final class Replica<E, K> {
         return in(ReplicaSpec.Mode.CHANGE_LOG);
     }
 
-    /** Adds {@code cdc_lsn} and {@code cdc_commit_time} of each row's last change, and {@code cdc_synced_at} in UTC. */
+    /**
+     * Adds the columns {@code cdc_lsn} and {@code cdc_commit_time} for each row's last change, and
+     * {@code cdc_synced_at} for when it was written, in UTC.
+     */
     public Replica<E, K> metadataColumns() {
         return new Replica<>(spec.withMetadata());
     }
 
     /**
-     * Shares the table with syncs that have other values. The column leads the key, and this replica reads, replaces and deletes
-     * only the rows that have its value.
+     * Lets several syncs share one table, such as one for each tenant. The table gets a further column, which leads its
+     * key. This replica writes {@code value} there, and reads, replaces and deletes only the rows that have it.
      *
-     * @param value up to 64 characters
+     * @param value 1 to 64 characters, with no space at either end
      */
     public Replica<E, K> scope(String column, String value) {
         require(
@@ -125,12 +152,12 @@ public final class Replica<E, K> {
         return scope(column, "nvarchar(" + Scope.LONGEST + ")", value);
     }
 
-    /** As {@link #scope(String, String)}, for a column of whole numbers. */
+    /** Does the same as {@link #scope(String, String)} for a column of whole numbers. */
     public Replica<E, K> scope(String column, long value) {
         return scope(column, "bigint", value);
     }
 
-    /** As {@link #scope(String, String)}, for a column of UUIDs. */
+    /** Does the same as {@link #scope(String, String)} for a column of UUIDs. */
     public Replica<E, K> scope(String column, UUID value) {
         return scope(column, "uniqueidentifier", required(value, "value"));
     }
@@ -140,7 +167,10 @@ public final class Replica<E, K> {
         return new Replica<>(spec.withScope(new Scope(column, SqlType.parse(type), value)));
     }
 
-    /** Keeps only the rows that pass this and every earlier filter. A row that stops passing is deleted. */
+    /**
+     * Keeps only the rows that pass this filter and every earlier one. A row that stops passing is deleted. When you
+     * change a filter, raise the {@link #revision}.
+     */
     public Replica<E, K> where(Predicate<? super E> filter) {
         required(filter, "filter");
         Predicate<? super E> earlier = spec.filter();
@@ -149,8 +179,10 @@ public final class Replica<E, K> {
     }
 
     /**
-     * Writes another entity's table. A delete has only a key to go by, so keys have a function of their own, which must
-     * give different keys for different keys.
+     * Converts each row to another entity, and writes it to the table that this other entity describes.
+     *
+     * @param key converts a key alone, which is all that a delete has to go by. It must give different results for
+     *     different keys
      */
     public <T, J> Replica<E, K> map(
             CdcTable<T, J> target, Function<? super E, ? extends T> row, Function<? super K, ? extends J> key) {
@@ -161,21 +193,27 @@ public final class Replica<E, K> {
     }
 
     /**
-     * Numbers this definition; 0 by default. Raise it whenever a filter, a mapping function, a mask or a converter changes, which a
-     * sync cannot see for itself. A sync loads the table again when it finds that another revision wrote it.
+     * Numbers this definition. The default is 0. Raise the number whenever you change a filter, a mapping function, a
+     * mask or a converter, because a sync cannot see that code has changed. A sync loads the table again when it finds
+     * that another revision wrote it.
      */
     public Replica<E, K> revision(int revision) {
         return new Replica<>(spec.withRevision(revision));
     }
 
     /**
-     * Accepts the precision of the table's time columns, and UTC in place of an offset that they cannot hold. Times are cut, never
-     * rounded up. Those in the key keep all their digits, or two rows could become one.
+     * Accepts time columns in the target that are less precise than the source's, and writes UTC where a column cannot
+     * hold an offset. Times are cut, never rounded up. Times in the key keep all their digits, since two rows could
+     * otherwise become one.
      */
     public Replica<E, K> truncateTimes() {
         return new Replica<>(spec.truncatingTimes());
     }
 
+    /**
+     * Returns an applier that writes rows in this shape without a sync. The replica must be a mirror without metadata
+     * columns.
+     */
     public ChangeApplier<E, K> applier() {
         return new ChangeApplier<>(spec.requireMirror("An applier"));
     }

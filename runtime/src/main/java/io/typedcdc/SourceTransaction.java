@@ -2,16 +2,20 @@ package io.typedcdc;
 
 import java.time.LocalDateTime;
 
-/** The changes that one source transaction made to a handler's tables. */
+/**
+ * The changes that one source transaction made to the tables of a {@link TransactionHandler}. Use it only during the
+ * handler's call, and on its thread.
+ */
 public interface SourceTransaction {
+    /** Returns the LSN of the transaction's commit, which all of its changes share. */
     Lsn commitLsn();
 
-    /** On the server's clock. */
+    /** Returns when the transaction committed, in the server's local time. */
     LocalDateTime commitTime();
 
     /**
-     * The changes, in the order in which the source made them; {@link Change#as} gives them their types. Those of a large
-     * transaction are read as they are asked for, so they can be iterated once, and only during the handler's call.
+     * Returns the changes in the order in which the source made them. {@link Change#as} gives them their types. The
+     * changes of a large transaction are read as you ask for them, so iterate only once.
      */
     Iterable<Change<?, ?>> changes();
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     {@code byte[]}, {@code UUID} or {@code java.time} value, as the base type implies
  */
 public record SqlVariant(String sqlType, Object value) {
+    /** Refuses a value whose class does not suit the base type, and gives the type its standard spelling. */
     public SqlVariant {
         required(sqlType, "sqlType");
         required(value, "value");
@@ -35,6 +36,7 @@ public record SqlVariant(String sqlType, Object value) {
         sqlType = type.toString();
     }
 
+    /** Compares the base types and the values. Byte arrays are compared by their content. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof SqlVariant variant

@@ -5,12 +5,16 @@ import static io.typedcdc.internal.Arguments.required;
 import java.util.Optional;
 
 /**
- * What one {@link CdcSync#runOnce()} did.
+ * What one call of {@link CdcSync#runOnce()} did. Only the library constructs it.
  *
- * @param changesApplied source changes, however many replicas and handlers each went to
- * @param checkpoint empty until the sync has begun
+ * @param outcome why the run ended
+ * @param rowsLoaded how many rows loads copied in this run
+ * @param changesApplied how many source changes it delivered. Each counts once, however many replicas and handlers got
+ *     it
+ * @param checkpoint the last commit that the sync has delivered, or nothing if it has not begun
  */
 public record SyncResult(Outcome outcome, long rowsLoaded, long changesApplied, Optional<Lsn> checkpoint) {
+    /** Only the library calls this, since a later version may add components. */
     public SyncResult {
         required(outcome, "outcome");
         required(checkpoint, "checkpoint");

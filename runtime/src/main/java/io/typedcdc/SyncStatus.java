@@ -9,14 +9,19 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * How a sync is doing, as of its last poll or commit.
+ * How an instance of a sync is doing, as of its last poll or commit. Only the library constructs it, for
+ * {@link CdcSync#status()} and {@link CdcSync.Builder#onProgress}.
  *
- * @param lag the commit time of the newest captured transaction, less that of the checkpoint
+ * @param phase what the sync is doing
+ * @param checkpoint the last commit that the sync has delivered, or nothing if that is not known yet
+ * @param lag the time between the checkpoint's commit and the newest captured commit
  * @param retentionLeft how much further the sync can fall behind before cleanup may remove changes that it needs
- * @param captureStalled whether the capture job has recorded nothing for ten minutes beyond its polling interval
- * @param rowsLoaded by this instance, like {@code changesApplied}
+ * @param captureStalled whether the capture job has recorded nothing for ten minutes beyond its polling interval. The
+ *     lag does not show that, since it counts only what has been captured
+ * @param rowsLoaded how many rows this instance has loaded
+ * @param changesApplied how many source changes this instance has delivered
  * @param failure what stopped the sync, or what it is retrying after
- * @param tables in the order of {@link CdcSync#tables()}
+ * @param tables the status of each source table, in the order of {@link CdcSync#tables()}
  */
 public record SyncStatus(
         Phase phase,
@@ -28,6 +33,7 @@ public record SyncStatus(
         long changesApplied,
         Optional<CdcException> failure,
         List<Table> tables) {
+    /** Only the library calls this, since a later version may add components. */
     public SyncStatus {
         required(phase, "phase");
         required(checkpoint, "checkpoint");
@@ -37,19 +43,26 @@ public record SyncStatus(
         tables = allRequired(tables, "tables");
     }
 
-    /** How many changes have been set aside and are not settled: see {@link CdcSync.Builder#setAsideRejected()}. */
+    /**
+     * Returns how many changes have been {@linkplain CdcSync.Builder#setAsideRejected() set aside} and are still open, over
+     * all tables.
+     */
     public long rejected() {
         return tables.stream().mapToLong(Table::rejected).sum();
     }
 
     /**
-     * How one source table is doing. If it has several destinations, this is the one that is furthest behind.
+     * How one source table is doing. If it has several destinations, this describes the one that is furthest behind.
+     * Only the library constructs it.
      *
-     * @param phase the sync's, except that a table whose rows are in place is {@code STREAMING} while others load
-     * @param rowsLoaded by the load that is going on, also before a restart; otherwise by this instance's last load of it
-     * @param estimatedRows how many that load has in all, by the source's own count; empty before this instance has begun one
-     * @param lag the commit time of the newest captured transaction, less that of the table's position
-     * @param rejected how many of its changes have been set aside and are not settled, in all of its destinations
+     * @param table the source table
+     * @param phase the sync's phase, except that a table whose rows are in place is {@code STREAMING} while others load
+     * @param rowsLoaded how many rows the current load has copied, including those before a restart. If none is going
+     *     on, it is the count of this instance's last load of the table
+     * @param estimatedRows how many rows that load has in all, by the source's own count. It is empty until this
+     *     instance has begun a load
+     * @param lag the time between the last commit that was delivered for the table and the newest captured commit
+     * @param rejected how many of its changes have been set aside and are still open, in all of its destinations
      */
     public record Table(
             CdcTable<?, ?> table,
@@ -58,6 +71,7 @@ public record SyncStatus(
             OptionalLong estimatedRows,
             Duration lag,
             long rejected) {
+        /** Only the library calls this, since a later version may add components. */
         public Table {
             required(table, "table");
             required(phase, "phase");
@@ -68,15 +82,26 @@ public record SyncStatus(
 
     /** What the sync is doing. */
     public enum Phase {
+        /** This instance has not run yet. */
         NOT_STARTED,
+        /** The server's capture job has not reached a table or the start point yet. */
         WAITING_FOR_CAPTURE,
+        /** The sync is copying the existing rows of at least one table. */
         LOADING,
+        /** The sync follows the source's changes, which is its normal state. */
         STREAMING,
+        /** Another instance with the same name is doing the work. */
         STANDING_BY,
+        /** The sync met a transient failure, such as an outage, and is trying again by itself. */
         RETRYING,
-        /** At work, but with nothing committed for longer than the timeout: a handler or a statement is blocked. */
+        /**
+         * The sync is at work, but has committed nothing for longer than its timeout. A handler or a statement is
+         * blocked.
+         */
         STALLED,
+        /** A failure has stopped the sync. {@link SyncStatus#failure()} gives the cause and the remedy. */
         FAILED,
+        /** This instance has been closed. */
         CLOSED
     }
 }

@@ -10,14 +10,23 @@ import java.time.zone.ZoneOffsetTransition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An interval of commit times on the server's clock. It is (start, end], or [start, end) for an entity whose wrappers
- * have an open high end point. Windows that share a bound neither skip nor repeat a change.
+ * A span of commit times, in the server's local time, whose changes a {@link ChangeReader} can read. It leaves out its
+ * start and includes its end, unless {@link CdcWrappers#closedHighEndPoint()} turns that round. So windows that share a
+ * bound neither skip nor repeat a change.
  *
- * @param start null for the oldest change that the server still has
- * @param end null for the newest change captured; such a window cannot be chained
+ * <pre>{@code
+ * ChangeReader<Customer, CustomerCdc.Key> reader = CustomerCdc.TABLE.reader(source);
+ * TimeWindow first = TimeWindow.until(reader.newestWindowEnd());
+ * // ... read it, and some time later ...
+ * TimeWindow second = first.next(reader.newestWindowEnd());
+ * }</pre>
+ *
+ * @param start null to begin with the oldest change that the server still has
+ * @param end null to end with the newest captured change. No window can follow such a one
  */
 public record TimeWindow(
         @Nullable LocalDateTime start, @Nullable LocalDateTime end) {
+    /** Refuses a start that is after the end. */
     public TimeWindow {
         if (start != null && end != null && start.isAfter(end)) {
             throw new CdcException(
@@ -26,6 +35,7 @@ public record TimeWindow(
         }
     }
 
+    /** Returns the window between two of the server's local times. */
     public static TimeWindow between(LocalDateTime start, LocalDateTime end) {
         required(start, "start");
         required(end, "end");
@@ -33,8 +43,9 @@ public record TimeWindow(
     }
 
     /**
-     * For instants: the server records local times without a zone, so the caller must know it. An instant in the second pass of the
-     * hour that the end of summer time repeats stands for the end of that hour.
+     * Returns the window between two instants. The server records local times without a zone, so you have to name its
+     * zone. When summer time ends, an hour is repeated, and an instant in its second pass stands for the end of that
+     * hour.
      */
     public static TimeWindow between(Instant start, Instant end, ZoneId serverZone) {
         required(start, "start");
@@ -50,21 +61,28 @@ public record TimeWindow(
         return repeat == null || instant.isBefore(repeat.getInstant()) ? time : repeat.getDateTimeBefore();
     }
 
+    /** Returns the window from the oldest change that the server still has up to {@code end}. */
     public static TimeWindow until(LocalDateTime end) {
         required(end, "end");
         return new TimeWindow(null, end);
     }
 
+    /** Returns the window from {@code start} up to the newest captured change. */
     public static TimeWindow since(LocalDateTime start) {
         required(start, "start");
         return new TimeWindow(start, null);
     }
 
+    /** Returns the window of all changes that the server still has. */
     public static TimeWindow everything() {
         return new TimeWindow(null, null);
     }
 
-    /** The window that starts where this one ends. */
+    /**
+     * Returns the window that starts where this one ends.
+     *
+     * @throws CdcException if this one has no end
+     */
     public TimeWindow next(LocalDateTime nextEnd) {
         required(nextEnd, "nextEnd");
         if (end == null) {

@@ -2,9 +2,23 @@ package io.typedcdc;
 
 import java.sql.Connection;
 
-/** Receives whole source transactions from a {@link CdcSync}, in commit order. Each chunk of a load is one too. */
+/**
+ * Your own code, which a {@link CdcSync} calls with whole source transactions, in the order of their commits. Each
+ * chunk of a load comes as a transaction too. Register it with {@link CdcSync.Builder#onTransaction}.
+ *
+ * <pre>{@code
+ * TransactionHandler handler = (transaction, connection) -> {
+ *     for (Change<?, ?> change : transaction.changes()) {
+ *         change.as(OrderCdc.TABLE).flatMap(Change::newRow).ifPresent(order -> System.out.println(order.total()));
+ *     }
+ * };
+ * }</pre>
+ */
 @FunctionalInterface
 public interface TransactionHandler {
-    /** Handles a transaction, on the terms of {@link ChangeHandler#handle}. */
+    /**
+     * Handles a transaction. What {@link ChangeHandler#handle} says about the connection and about failures holds here
+     * too.
+     */
     void handle(SourceTransaction transaction, Connection target) throws Exception;
 }

@@ -20,52 +20,75 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between members of type {@code T} and raw values. The processor has checked that the two types fit. */
+/**
+ * Converts between members of type {@code T} and raw values, which are of the one class that stands for a column's
+ * family of types. The processor has checked that the two types fit. A value that would lose digits is refused, not
+ * rounded. Codecs are immutable.
+ */
 public final class Codec<T> {
     /** How many decimal digits always survive in a float and in a double. */
     private static final int FLOAT_DIGITS = 6;
 
     private static final int DOUBLE_DIGITS = 15;
 
+    /** For {@code long} members. */
     public static final Codec<Long> LONG = of(
             raw -> raw instanceof Long integer ? integer : decimal(raw).longValueExact(),
             (value, family) -> family == Family.INTEGER ? value : number(BigDecimal.valueOf(value), family));
+    /** For {@code boolean} members. A number must be 0 or 1. */
     public static final Codec<Boolean> BOOLEAN = of(
             raw -> raw instanceof Boolean bit ? bit : toBit(decimal(raw)),
             (value, family) -> family == Family.BIT ? value : number(decimal(value), family));
+    /** For {@code int} members. */
     public static final Codec<Integer> INT = LONG.map(Math::toIntExact, Integer::longValue);
+    /** For {@code short} members. */
     public static final Codec<Short> SHORT =
             LONG.map(value -> (short) within(value, value.shortValue()), Short::longValue);
+    /** For {@code byte} members, which are signed although {@code tinyint} is not. */
     public static final Codec<Byte> BYTE = LONG.map(value -> (byte) within(value, value.byteValue()), Byte::longValue);
+    /** For exact numbers of any size. */
     public static final Codec<BigDecimal> BIG_DECIMAL = of(Codec::decimal, Codec::number);
+    /** For whole numbers of any size. A fraction is refused. */
     public static final Codec<BigInteger> BIG_INTEGER = BIG_DECIMAL.map(BigDecimal::toBigIntegerExact, BigDecimal::new);
+    /** For {@code float} members. */
     public static final Codec<Float> FLOAT =
             of(raw -> same(((Number) raw).floatValue(), raw, FLOAT_DIGITS), Codec::number);
+    /** For {@code double} members. */
     public static final Codec<Double> DOUBLE =
             of(raw -> same(((Number) raw).doubleValue(), raw, DOUBLE_DIGITS), Codec::number);
 
-    /** A uniqueidentifier reads in upper case, as SQL Server prints it. */
+    /** For text. A {@code uniqueidentifier} reads in upper case, as SQL Server prints it. */
     public static final Codec<String> STRING = of(
             raw -> raw instanceof UUID id ? id.toString().toUpperCase(Locale.ROOT) : (String) raw,
             (value, family) -> family == Family.GUID ? UUID.fromString(value) : value);
 
+    /** For text of exactly one character. */
     public static final Codec<Character> CHAR = STRING.map(Codec::toChar, String::valueOf);
+    /** For binary columns. The array is not copied. */
     public static final Codec<byte[]> BYTES = raw(byte[].class);
+    /** For a {@code uniqueidentifier}, or for text that spells one. */
     public static final Codec<UUID> GUID = of(
             raw -> raw instanceof String text ? UUID.fromString(text.strip()) : (UUID) raw,
             (value, family) -> family == Family.TEXT ? value.toString() : value);
+    /** For a {@code date}, or for a date and time that is at midnight. */
     public static final Codec<LocalDate> LOCAL_DATE = of(
             raw -> raw instanceof LocalDateTime time ? toDate(time) : (LocalDate) raw,
             (value, family) -> family == Family.DATETIME ? value.atStartOfDay() : value);
+    /** For a {@code time} column. */
     public static final Codec<LocalTime> LOCAL_TIME = raw(LocalTime.class);
+    /** For a date and time without an offset. A {@code date} reads as its midnight. */
     public static final Codec<LocalDateTime> LOCAL_DATE_TIME = of(
             raw -> raw instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) raw,
             (value, family) -> family == Family.DATE ? toDate(value) : value);
+    /** For a {@code datetimeoffset} column. */
     public static final Codec<OffsetDateTime> OFFSET_DATE_TIME = raw(OffsetDateTime.class);
+    /** For a {@code datetimeoffset}, whose offset becomes the zone. */
     public static final Codec<ZonedDateTime> ZONED_DATE_TIME =
             OFFSET_DATE_TIME.map(OffsetDateTime::toZonedDateTime, ZonedDateTime::toOffsetDateTime);
+    /** For a {@code datetimeoffset}, which is written back in UTC. */
     public static final Codec<Instant> INSTANT =
             OFFSET_DATE_TIME.map(OffsetDateTime::toInstant, instant -> instant.atOffset(ZoneOffset.UTC));
+    /** For a {@code sql_variant} column. */
     public static final Codec<SqlVariant> SQL_VARIANT = raw(SqlVariant.class);
 
     /** The stored value, for a column that no member holds. */
@@ -128,6 +151,7 @@ public final class Codec<T> {
                 constant -> (long) constant.ordinal());
     }
 
+    /** Applies the converter that {@code @CdcColumn} names, which never sees null. */
     public <M> Codec<M> convert(CdcConverter<M, T> converter) {
         return map(converter::toMember, converter::toColumn);
     }

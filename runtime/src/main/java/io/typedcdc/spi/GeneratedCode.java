@@ -16,6 +16,7 @@ public final class GeneratedCode {
 
     private GeneratedCode() {}
 
+    /** Throws if this runtime cannot run a class that was generated in {@code format}. */
     public static void requireFormat(int format, String generatedClass) {
         if (format > FORMAT) {
             throw new CdcException(

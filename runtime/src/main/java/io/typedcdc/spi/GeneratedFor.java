@@ -9,6 +9,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.TYPE)
 public @interface GeneratedFor {
+    /** The entity that the class was generated from. */
     Class<?> value();
 
     /**

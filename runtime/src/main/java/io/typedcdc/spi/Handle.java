@@ -42,6 +42,7 @@ public final class Handle<O, T> {
         });
     }
 
+    /** A property of the class or of a superclass, which is read and written through its accessors. */
     public static <O, T> Handle<O, T> property(
             Class<? super O> type, String getterName, String setterName, Consumer<AccessibleObject> opener) {
         Method getter = find(type, getterName, level -> level.getDeclaredMethod(getterName), opener);
@@ -57,14 +58,17 @@ public final class Handle<O, T> {
         return new Handle<>(create, create);
     }
 
+    /** Calls the constructor that {@link #constructor} has looked up. */
     public @Nullable T create() {
         return call(reader, null, null);
     }
 
+    /** Reads the field, or calls the getter. */
     public @Nullable T get(O owner) {
         return call(reader, owner, null);
     }
 
+    /** Writes the field, or calls the setter. */
     public void set(O owner, @Nullable T value) {
         call(writer, owner, value);
     }

@@ -48,9 +48,11 @@ public final class JpaCodecs {
     /** Stored as {@link Locale#toString()} gives it. */
     public static final Codec<Locale> LOCALE = Codec.STRING.map(JpaCodecs::toLocale, Locale::toString);
 
+    /** Holds a binary column's whole value in memory. */
     public static final Codec<Blob> BLOB = Codec.BYTES.map(
             bytes -> unchecked(() -> new SerialBlob(bytes)),
             blob -> unchecked(() -> blob.getBinaryStream().readAllBytes()));
+    /** Holds a text column's whole value in memory. */
     public static final Codec<Clob> CLOB = Codec.STRING.map(
             text -> unchecked(() -> new SerialClob(text.toCharArray())),
             clob -> unchecked(() -> clob.length() == 0 ? "" : clob.getSubString(1, Math.toIntExact(clob.length()))));
@@ -63,6 +65,7 @@ public final class JpaCodecs {
         this.zone = zone;
     }
 
+    /** Returns the codecs for columns whose times are in the zone with this id. */
     public static JpaCodecs inZone(String zone) {
         return new JpaCodecs(TimeZone.getTimeZone(ZoneId.of(zone)));
     }
@@ -86,6 +89,7 @@ public final class JpaCodecs {
                 time -> toLocal(time).toLocalTime());
     }
 
+    /** Reads a column that has an offset by that offset, and any other in this zone. */
     public Codec<Instant> instant() {
         return Codec.of(
                 raw -> raw instanceof OffsetDateTime time
@@ -101,6 +105,7 @@ public final class JpaCodecs {
         return timestamp().map(DEFAULT_ZONE::toLocal, DEFAULT_ZONE::toTimestamp);
     }
 
+    /** Moves a time of day from this zone to the JVM's, by their offsets on 1 January 1970. */
     public Codec<LocalTime> localTime() {
         return Codec.LOCAL_TIME.map(
                 time -> DEFAULT_ZONE
@@ -110,6 +115,7 @@ public final class JpaCodecs {
                         .toLocalTime());
     }
 
+    /** Wraps the dates of another codec in calendars of the JVM's zone. */
     public static Codec<Calendar> calendar(Codec<Date> dates) {
         return dates.map(
                 date -> {

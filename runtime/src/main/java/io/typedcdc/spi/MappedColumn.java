@@ -19,7 +19,11 @@ public final class MappedColumn<E, T> implements TableColumn<E, T> {
     private final Codec<T> codec;
     private final String alternatives;
 
-    /** @param index the position among the entity's columns, from 0 */
+    /**
+     * A column that is read only as the type that it declares.
+     *
+     * @param index the position among the entity's columns, from 0
+     */
     public MappedColumn(int index, String name, String sqlType, String member, Codec<T> codec) {
         this(index, name, sqlType, member, codec, "");
     }

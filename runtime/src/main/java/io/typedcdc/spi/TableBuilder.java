@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what an entity declares. The processor has validated all of it and resolved the default names. */
+/**
+ * Collects what an entity declares, on one thread. The processor has validated all of it and resolved the default
+ * names.
+ */
 public final class TableBuilder<E> {
     private final String entity;
     private final TableName table;
@@ -36,27 +39,35 @@ public final class TableBuilder<E> {
     private boolean closedHighEndPoint = true;
     private boolean simpleWithLsnAndMask;
 
-    /** @param entity the entity's qualified name */
+    /**
+     * Begins to describe the source table with this schema and name.
+     *
+     * @param entity the entity's qualified name
+     */
     public TableBuilder(String entity, String schema, String table) {
         this.entity = entity;
         this.table = new TableName(schema, table);
     }
 
+    /** Sets all mapped columns, in the order of their indexes. */
     public TableBuilder<E> columns(List<TableColumn<E, ?>> columns) {
         this.columns = List.copyOf(columns);
         return this;
     }
 
+    /** Sets the key's columns, in key order. Without this call the table has no key. */
     public TableBuilder<E> key(List<TableColumn<E, ?>> key) {
         this.key = List.copyOf(key);
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcEntity#assumeUniqueKey()}. */
     public TableBuilder<E> assumeUniqueKey() {
         this.keyAssumed = true;
         return this;
     }
 
+    /** Sets the columns that have {@link io.typedcdc.CdcColumn#updateFlag()}. */
     public TableBuilder<E> updateFlags(List<TableColumn<E, ?>> columns) {
         this.updateFlags = Set.copyOf(columns);
         return this;
@@ -68,67 +79,79 @@ public final class TableBuilder<E> {
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcCapture#instance()}, with its default resolved. */
     public TableBuilder<E> captureInstance(String instance) {
         this.instance = instance;
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcCapture#role()}. */
     public TableBuilder<E> role(String role) {
         this.role = role;
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcCapture#index()}. */
     public TableBuilder<E> index(String index) {
         this.index = index;
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcCapture#columns()}. */
     public TableBuilder<E> capturedColumns(String... names) {
         this.capturedColumns = List.of(names);
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcCapture#filegroup()}. */
     public TableBuilder<E> filegroup(String filegroup) {
         this.filegroup = filegroup;
         return this;
     }
 
+    /** Stands for false in {@link io.typedcdc.CdcCapture#allowPartitionSwitch()}. */
     public TableBuilder<E> forbidPartitionSwitch() {
         this.allowPartitionSwitch = false;
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcCapture#acceptSizeLimit()}. */
     public TableBuilder<E> acceptSizeLimit() {
         this.acceptSizeLimit = true;
         return this;
     }
 
+    /** Names the wrapper that returns every change, which each table must have. */
     public TableBuilder<E> allChangesWrapper(String schema, String name) {
         this.allChanges = new TableName(schema, name);
         return this;
     }
 
-    /** Also turns on net support. */
+    /** Names the wrapper that returns net changes, and has the capture instance support them. */
     public TableBuilder<E> netChangesWrapper(String schema, String name) {
         this.netChanges = new TableName(schema, name);
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcWrappers#simple()}. */
     public TableBuilder<E> simpleWrapper(String schema, String name) {
         this.simple = new TableName(schema, name);
         return this;
     }
 
+    /** Stands for {@link io.typedcdc.CdcWrappers#simpleWithLsnAndMask()}. */
     public TableBuilder<E> simpleWithLsnAndMask() {
         this.simpleWithLsnAndMask = true;
         return this;
     }
 
+    /** Stands for false in {@link io.typedcdc.CdcWrappers#closedHighEndPoint()}. */
     public TableBuilder<E> openHighEndPoint() {
         this.closedHighEndPoint = false;
         return this;
     }
 
+    /** Returns the immutable table, which converts its rows with {@code mapper}. */
     public <K> CdcTable<E, K> build(RowMapper<E, K> mapper) {
         TableSpec spec = new TableSpec(
                 entity,

@@ -25,10 +25,12 @@ import org.junit.jupiter.api.io.TempDir;
 class ManualTest {
     private static final String IMPORTS = Stream.of(
                     "io.typedcdc",
+                    "io.typedcdc.micrometer",
                     "io.typedcdc.spring",
                     "io.typedcdc.testkit",
                     "java.io",
                     "java.math",
+                    "java.nio.file",
                     "java.sql",
                     "java.time",
                     "java.util",
@@ -89,7 +91,7 @@ class ManualTest {
 
     private void check(String example) throws Exception {
         if (example.contains("@CdcEntity")) {
-            compile(Map.of("Declarations", example.replace("public record", "record")));
+            compile(folders, Map.of("Declarations", example.replace("public record", "record")));
         } else if (example.startsWith("@")) {
             compileIn("Scene", example + method(""));
         } else {
@@ -108,13 +110,15 @@ class ManualTest {
                 .filter(example -> example.contains("@CdcEntity"))
                 .findFirst()
                 .orElseThrow();
-        return compile(Map.of(
-                "Customer",
-                customer,
-                scene,
-                Files.readString(Path.of("src/test/resources/manual/" + scene + ".txt")),
-                "Example",
-                "public class Example extends " + scene + " {\n" + members + "\n}"));
+        return compile(
+                folders,
+                Map.of(
+                        "Customer",
+                        customer,
+                        scene,
+                        Files.readString(Path.of("src/test/resources/manual/" + scene + ".txt")),
+                        "Example",
+                        "public class Example extends " + scene + " {\n" + members + "\n}"));
     }
 
     private static void run(Path classes) throws Exception {
@@ -124,7 +128,7 @@ class ManualTest {
         }
     }
 
-    private Path compile(Map<String, String> sources) throws IOException {
+    static Path compile(Path folders, Map<String, String> sources) throws IOException {
         Path folder = Files.createTempDirectory(folders, "example");
         List<String> arguments = new ArrayList<>(List.of(
                 "-processorpath",

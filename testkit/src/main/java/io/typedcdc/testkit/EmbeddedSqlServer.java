@@ -53,7 +53,10 @@ public final class EmbeddedSqlServer implements AutoCloseable {
         return new EmbeddedSqlServer(databaseName);
     }
 
-    /** Each connection is a session of its own, with its own transaction. */
+    /**
+     * Returns the data source to use as a source or a target. Each connection is a session of its own, with its own
+     * transaction.
+     */
     public DataSource dataSource() {
         return dataSource;
     }

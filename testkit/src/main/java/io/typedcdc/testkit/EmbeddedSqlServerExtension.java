@@ -7,12 +7,23 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 /**
  * A JUnit 5 extension that gives each {@link EmbeddedSqlServer} parameter a new database, and closes it when the test
  * ends. A parameter of a {@code @BeforeAll} method lives as long as the class.
+ *
+ * <pre>{@code
+ * @ExtendWith(EmbeddedSqlServerExtension.class)
+ * class CustomerTest {
+ *     @Test
+ *     void entityMatchesItsTable(EmbeddedSqlServer db) {
+ *         db.createTables(CustomerCdc.TABLE);
+ *         assertFalse(DriftCheck.run(db.dataSource(), CustomerCdc.TABLE).isBreaking());
+ *     }
+ * }
+ * }</pre>
  */
 public final class EmbeddedSqlServerExtension implements ParameterResolver {
     private static final ExtensionContext.Namespace NAMESPACE =
             ExtensionContext.Namespace.create(EmbeddedSqlServerExtension.class);
 
-    /** JUnit calls it. */
+    /** Lets JUnit create the extension for {@code @ExtendWith}. */
     public EmbeddedSqlServerExtension() {}
 
     @Override

@@ -3,7 +3,8 @@
  * {@link io.typedcdc.micrometer.CdcMetrics}:
  *
  * <pre>{@code
- * CdcSync sync = CdcMetrics.build(builder, registry);
+ * CdcSync sync = CdcMetrics.build(
+ *         CdcSync.builder("warehouse").source(source).target(target).replicate(CustomerCdc.TABLE), registry);
  * }</pre>
  */
 @NullMarked

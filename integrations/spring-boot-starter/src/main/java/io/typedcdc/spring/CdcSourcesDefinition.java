@@ -9,7 +9,11 @@ import javax.sql.DataSource;
  * A bean that says what a sync does for each of several sources. Each source gets a sync called {@code name/source}.
  *
  * <pre>{@code
- * new CdcSourcesDefinition("shops", (shop, sync) -> sync.replicate(Replica.of(OrderCdc.TABLE).scope("shop", shop)))
+ * @Bean
+ * CdcSourcesDefinition shops() {
+ *     return new CdcSourcesDefinition(
+ *             "shops", (shop, sync) -> sync.replicate(Replica.of(OrderCdc.TABLE).scope("shop", shop)));
+ * }
  * }</pre>
  *
  * <p>The syncs run side by side, so whatever their handlers share must be thread-safe.

@@ -7,7 +7,10 @@ import java.util.function.Consumer;
  * A bean that says what a sync does. The builder has its source, its target and the properties already.
  *
  * <pre>{@code
- * new CdcSyncDefinition("default", sync -> sync.replicate(CustomerCdc.TABLE))
+ * @Bean
+ * CdcSyncDefinition customers() {
+ *     return new CdcSyncDefinition("default", sync -> sync.replicate(CustomerCdc.TABLE));
+ * }
  * }</pre>
  *
  * @param name also the key under {@code typed-cdc.syncs}. Definitions and handlers with one name make one sync
