@@ -3,13 +3,11 @@ package io.typedcdc.internal.jdbc;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
-import io.typedcdc.internal.value.ValueText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.LocalDateTime;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -177,7 +175,7 @@ public final class Db implements AutoCloseable {
 
     /** Runs a statement whose parameters are strings, numbers, {@link Lsn}s or times for a {@code CAST}. */
     public Results query(String what, String sql, Object... parameters) {
-        return stream(what, sql, statement -> bind(statement, parameters));
+        return stream(what, sql, statement -> JdbcValues.bindAll(statement, parameters));
     }
 
     public Results stream(String what, String sql, Binder binder) {
@@ -187,7 +185,7 @@ public final class Db implements AutoCloseable {
 
     /** As {@link #query}, for text that recurs, on a connection that was opened here. It stays prepared. */
     public Results queryOften(String what, String sql, Object... parameters) {
-        return streamOften(what, sql, statement -> bind(statement, parameters));
+        return streamOften(what, sql, statement -> JdbcValues.bindAll(statement, parameters));
     }
 
     public Results streamOften(String what, String sql, Binder binder) {
@@ -218,7 +216,7 @@ public final class Db implements AutoCloseable {
         try (Results results = stream(what, sql, statement -> {
             // All rows are wanted, so they may as well come at once.
             statement.setFetchSize(0);
-            bind(statement, parameters);
+            JdbcValues.bindAll(statement, parameters);
         })) {
             return results.list(reader);
         }
@@ -247,7 +245,7 @@ public final class Db implements AutoCloseable {
     public int update(String what, String sql, Object... parameters) {
         return call(what, () -> {
             try (PreparedStatement statement = limited(connection.prepareStatement(sql))) {
-                bind(statement, parameters);
+                JdbcValues.bindAll(statement, parameters);
                 return statement.executeUpdate();
             }
         });
@@ -259,7 +257,7 @@ public final class Db implements AutoCloseable {
             run(what, () -> {
                 try (PreparedStatement statement = limited(connection.prepareStatement(sql))) {
                     for (Object[] row : rows) {
-                        bind(statement, row);
+                        JdbcValues.bindAll(statement, row);
                         statement.addBatch();
                     }
                     statement.executeBatch();
@@ -339,12 +337,9 @@ public final class Db implements AutoCloseable {
         }
     }
 
-    /** For going on after an error, with which a server may have dropped the statements that it had prepared. */
-    public void forgetStatements() {
-        quietly(kept::close);
-    }
-
+    /** With any error, a server may have dropped the statements that it had prepared, so they are prepared anew. */
     public DatabaseException failure(String what, SQLException cause) {
+        kept.markStale();
         return DatabaseException.of(what, cause, this::isAlive);
     }
 
@@ -354,7 +349,7 @@ public final class Db implements AutoCloseable {
         if (!readAhead.stop()) {
             abort();
         }
-        quietly(kept::close);
+        kept.close();
         attachments.clear();
         while (!undoOnClose.isEmpty()) {
             quietly(undoOnClose.pop());
@@ -383,21 +378,6 @@ public final class Db implements AutoCloseable {
             action.run();
         } catch (SQLException | RuntimeException e) {
             LOG.debug("Could not release a connection or statement", e);
-        }
-    }
-
-    private static void bind(PreparedStatement statement, Object[] parameters) throws SQLException {
-        for (int i = 0; i < parameters.length; i++) {
-            Object value = parameters[i];
-            if (value instanceof Lsn lsn) {
-                statement.setBytes(i + 1, lsn.toBytes());
-            } else if (value instanceof LocalDateTime) {
-                statement.setString(i + 1, ValueText.format(value));
-            } else if (value instanceof SqlServerValues.Unicode text) {
-                statement.setNString(i + 1, text.text());
-            } else {
-                statement.setObject(i + 1, value);
-            }
         }
     }
 }

@@ -88,4 +88,20 @@ public final class JdbcValues {
     private static @Nullable Object unlessNull(ResultSet row, Object value) throws SQLException {
         return row.wasNull() ? null : value;
     }
+
+    /** Binds the parameters that {@link Db} takes, each by its class. */
+    static void bindAll(PreparedStatement statement, Object[] parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            Object value = parameters[i];
+            if (value instanceof Lsn lsn) {
+                statement.setBytes(i + 1, lsn.toBytes());
+            } else if (value instanceof LocalDateTime) {
+                statement.setString(i + 1, ValueText.format(value));
+            } else if (value instanceof SqlServerValues.Unicode text) {
+                statement.setNString(i + 1, text.text());
+            } else {
+                statement.setObject(i + 1, value);
+            }
+        }
+    }
 }

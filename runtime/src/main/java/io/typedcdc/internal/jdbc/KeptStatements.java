@@ -3,6 +3,7 @@ package io.typedcdc.internal.jdbc;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -14,6 +15,8 @@ final class KeptStatements {
     private final Connection connection;
     private final Map<String, PreparedStatement> oldestFirst = new LinkedHashMap<>();
 
+    private volatile boolean stale;
+
     KeptStatements(Connection connection) {
         this.connection = connection;
     }
@@ -23,23 +26,34 @@ final class KeptStatements {
         return sql.length() > 10_000;
     }
 
+    /** Has the next {@link #take} close them all. Closing them now could wait for another thread's read. */
+    void markStale() {
+        stale = true;
+    }
+
     synchronized PreparedStatement take(String sql) throws SQLException {
+        if (stale) {
+            stale = false;
+            shrinkTo(0);
+        }
         PreparedStatement kept = oldestFirst.remove(sql);
         return kept != null ? kept : connection.prepareStatement(sql);
     }
 
-    synchronized void keep(String sql, PreparedStatement statement) throws SQLException {
+    synchronized void keep(String sql, PreparedStatement statement) {
         oldestFirst.put(sql, statement);
         shrinkTo(CAPACITY);
     }
 
-    synchronized void close() throws SQLException {
+    synchronized void close() {
         shrinkTo(0);
     }
 
-    private void shrinkTo(int size) throws SQLException {
+    private void shrinkTo(int size) {
+        Iterator<PreparedStatement> idle = oldestFirst.values().iterator();
         while (oldestFirst.size() > size) {
-            take(oldestFirst.keySet().iterator().next()).close();
+            Db.quietly(idle.next()::close);
+            idle.remove();
         }
     }
 }

@@ -67,7 +67,7 @@ public final class Source implements AutoCloseable {
             if (lastTry || (e.code() != Code.NOT_INSTALLED && e.code() != Code.ACCESS_DENIED)) {
                 throw e;
             }
-            db().forgetStatements();
+
             return Optional.empty();
         }
     }
