@@ -1,6 +1,7 @@
 package io.typedcdc.connect;
 
 import io.typedcdc.SqlVariant;
+import io.typedcdc.internal.catalog.TypeCoverage;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.ValueText;
 import java.math.BigDecimal;
@@ -84,7 +85,7 @@ record Encoding(Supplier<SchemaBuilder> schema, UnaryOperator<Object> convert) {
 
     private static Encoding decimal(SqlType type, String mode) {
         boolean money = type.kind() == SqlType.Kind.MONEY || type.kind() == SqlType.Kind.SMALLMONEY;
-        int scale = money ? 4 : type.scale();
+        int scale = TypeCoverage.scale(type);
         int precision = !money ? type.size() : type.kind() == SqlType.Kind.MONEY ? 19 : 10;
         return switch (mode) {
             case "double" -> new Encoding(SchemaBuilder::float64, value -> ((BigDecimal) value).doubleValue());

@@ -342,11 +342,7 @@ final class KafkaSink implements Sink {
 
         private void write(RawChange<?, ?> change, Struct origin) {
             records.write(change, origin, KafkaSink.this::add);
-            weight += weigh(change.before()) + weigh(change.after());
-        }
-
-        private static long weigh(@Nullable Object @Nullable [] row) {
-            return row == null ? 0 : PageSize.weigh(row);
+            weight += PageSize.weighRows(change);
         }
     }
 }

@@ -10,6 +10,7 @@ import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.sink.CheckpointText;
+import io.typedcdc.internal.value.ValueText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +104,9 @@ record Offset(
         Map<Integer, String> keys = new HashMap<>();
         stored.forEach((field, value) -> {
             if (field.startsWith(SENT)) {
-                sent.put(Integer.valueOf(field.substring(SENT.length())), position(String.valueOf(value)));
+                sent.put(
+                        Integer.valueOf(field.substring(SENT.length())),
+                        ValueText.parsePosition(String.valueOf(value)));
             } else if (field.startsWith(KEY)) {
                 keys.put(Integer.valueOf(field.substring(KEY.length())), String.valueOf(value));
             } else if (!Set.of(VERSION, CHECKPOINT, RELOAD, FORGET).contains(field)) {
@@ -145,14 +148,5 @@ record Offset(
         Object change = stored.get("change_lsn");
         // It may have stopped inside that transaction, whose sequence values need not rise, so all of it is sent again.
         return change == null || change.equals("NULL") ? commit : commit.previous();
-    }
-
-    private static Position position(String text) {
-        String[] parts = text.split("/", -1);
-        if (parts.length != 4) {
-            throw new IllegalArgumentException(text + " is not a position.");
-        }
-        return new Position(
-                Lsn.parse(parts[0]), Integer.parseInt(parts[1]), Lsn.parse(parts[2]), Integer.parseInt(parts[3]));
     }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Settings extends AbstractConfig {
     static final String PREFIX = "topic.prefix";
     static final String HOST = "database.hostname";
-    static final String PORT = "database.port";
+    private static final String PORT = "database.port";
     static final String URL = "database.url";
     static final String USER = "database.user";
     static final String PASSWORD = "database.password";

@@ -3,9 +3,6 @@ package io.typedcdc.connect;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.engine.Destinations;
-import io.typedcdc.internal.engine.Swap;
-import io.typedcdc.internal.engine.TableCopy;
-import io.typedcdc.internal.source.Bookmark;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -15,10 +12,6 @@ import java.util.function.BooleanSupplier;
  * @param full whether the window should end
  */
 record Topics(List<Destination> all, BooleanSupplier full, BooleanSupplier outdated) implements Destinations {
-    @Override
-    public List<List<TableCopy>> linked() {
-        return List.of();
-    }
 
     @Override
     public boolean isOutdated() {
@@ -31,18 +24,5 @@ record Topics(List<Destination> all, BooleanSupplier full, BooleanSupplier outda
     @Override
     public boolean needCommit() {
         return full.getAsBoolean();
-    }
-
-    @Override
-    public void flush() {}
-
-    @Override
-    public boolean show(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
-        throw new UnsupportedOperationException();
     }
 }

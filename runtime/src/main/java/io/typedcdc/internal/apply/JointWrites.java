@@ -7,6 +7,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.engine.TryAgain;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Pipeline;
+import io.typedcdc.internal.model.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,7 +83,7 @@ final class JointWrites {
             return Optional.empty();
         }
         String what = "write to "
-                + Target.several(tables.stream().map(it -> it.table().name()).toList());
+                + TableName.several(tables.stream().map(it -> it.table().name()).toList());
         try {
             boolean[] guessed = {false};
             Optional<DatabaseException> failure =

@@ -58,7 +58,7 @@ final class NewestVersions {
             keys.add(key);
             heaviest = Math.max(heaviest, PageSize.weigh(write.row()));
         }
-        boolean large = rows.columns().stream().anyMatch(column -> column.type().isLarge());
+        boolean large = rows.hasLargeColumn();
         int atOnce = (int) Math.max(1, Math.min(large ? MOST_LARGE_ROWS : keys.size() + 1, PageSize.BUDGET / heaviest));
         Optional<Clause> all = dialect.bulkWriter(TableLayout.of(table.name(), asked, List.of(0)))
                 .flatMap(bulk -> bulk.derived(table.target().db(), keys));

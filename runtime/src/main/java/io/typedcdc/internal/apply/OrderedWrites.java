@@ -1,11 +1,10 @@
 package io.typedcdc.internal.apply;
 
-import static java.util.stream.Collectors.joining;
-
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.value.RowKey;
 import java.util.ArrayDeque;
@@ -206,7 +205,7 @@ final class OrderedWrites {
     }
 
     private void writeReady() {
-        int size = layout.columns().stream().anyMatch(column -> column.type().isLarge()) ? PAGE_OF_LARGE_ROWS : PAGE;
+        int size = layout.hasLargeColumn() ? PAGE_OF_LARGE_ROWS : PAGE;
         while (refusal == null) {
             List<Write> page = wholeRows(graph.take(size));
             if (page.isEmpty()) {
@@ -224,13 +223,14 @@ final class OrderedWrites {
             return List.of();
         }
         Dialect.Selection selection = dialect.select(layout.columns());
-        Parameters parameters = new Parameters(dialect);
-        String sql = keys.stream()
-                .map(key -> "SELECT " + selection.sql() + " FROM " + work.quoted() + " t WHERE "
-                        + parameters.equalTo(narrow, narrow.key(), key))
-                .collect(joining(" UNION ALL "));
+
+        Clause query = keys.stream()
+                .map(key -> Clause.of("SELECT " + selection.sql() + " FROM " + work.quoted() + " t WHERE ")
+                        .then(dialect.equalTo(narrow.columns(), narrow.key(), key)))
+                .reduce((left, right) -> left.then(" UNION ALL ").then(right))
+                .orElseThrow();
         Map<RowKey, Write> found = new HashMap<>();
-        try (Results results = target.db().stream("read " + work.name(), sql, parameters)) {
+        try (Results results = target.db().stream("read " + work.name(), query.sql(), query)) {
             results.list(selection.reader())
                     .forEach(row -> found.put(
                             RowKey.of(row, layout.key()), new Write(row, action == Action.DELETE, true, null)));

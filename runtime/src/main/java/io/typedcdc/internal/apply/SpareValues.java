@@ -6,6 +6,7 @@ import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
+import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.RowKey;
@@ -113,13 +114,12 @@ final class SpareValues {
     /** Values that none of the rows has which are equal to {@code row} in the other columns. */
     private Stream<Object> candidates(@Nullable Object[] row, int index, List<Integer> others, Place place) {
         CatalogColumn column = table.columns().get(index);
-        Parameters parameters = new Parameters(dialect);
-        String group = parameters.equalTo(table, others, row);
+        Clause group = dialect.equalTo(table.columns(), others, row);
         SqlType.Family family = column.type().family();
         // PostgreSQL has no MAX of these, and their values are seldom dense.
         Object start = family == SqlType.Family.GUID || family == SqlType.Family.BINARY
                 ? row[index]
-                : extreme(place == Place.ABOVE ? "MAX" : "MIN", column, group, parameters);
+                : extreme(place == Place.ABOVE ? "MAX" : "MIN", column, group);
         Stream<Object> values = column.traits().labels().isEmpty()
                 ? Stream.iterate(start, Objects::nonNull, value -> Neighbours.of(value, place == Place.BELOW ? -1 : 1))
                         .skip(1)
@@ -128,18 +128,18 @@ final class SpareValues {
         if (place != Place.BETWEEN) {
             return values;
         }
-        Set<RowKey> taken = target.read(table.name(), List.of(column), group, parameters, MOST_VALUES).stream()
+        Set<RowKey> taken = target.read(table.name(), List.of(column), group.sql(), group, MOST_VALUES).stream()
                 .map(value -> RowKey.of(value, List.of(0)))
                 .collect(toSet());
         return values.filter(value -> !taken.contains(RowKey.of(new Object[] {value}, List.of(0))));
     }
 
-    private @Nullable Object extreme(String function, CatalogColumn column, String group, Parameters parameters) {
+    private @Nullable Object extreme(String function, CatalogColumn column, Clause group) {
         Dialect.Selection selection = dialect.select(List.of(column));
         String name = dialect.quote(column.name());
         String sql = "SELECT " + selection.sql() + " FROM (SELECT " + function + "(t." + name + ") AS " + name
-                + " FROM " + dialect.quote(table.name()) + " t WHERE " + group + ") t";
-        try (Results results = target.db().stream("read " + table.name(), sql, parameters)) {
+                + " FROM " + dialect.quote(table.name()) + " t WHERE " + group.sql() + ") t";
+        try (Results results = target.db().stream("read " + table.name(), sql, group)) {
             return results.single(selection.reader())[0];
         }
     }

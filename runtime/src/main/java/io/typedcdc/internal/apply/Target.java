@@ -193,7 +193,7 @@ public final class Target {
         Set<TableName> found = new HashSet<>();
         for (int first = 0; first < tables.size(); first += STATEMENTS_AT_ONCE) {
             found.addAll(db().list(
-                            "look into " + several(tables),
+                            "look into " + TableName.several(tables),
                             IntStream.range(first, Math.min(tables.size(), first + STATEMENTS_AT_ONCE))
                                     .mapToObj(i -> "SELECT " + (i + 1) + " WHERE EXISTS (SELECT 1 FROM "
                                             + dialect.quote(tables.get(i)) + ")")
@@ -203,11 +203,7 @@ public final class Target {
         return found;
     }
 
-    static String several(List<TableName> tables) {
-        return tables.get(0) + (tables.size() == 1 ? "" : " and " + (tables.size() - 1) + " more");
-    }
-
-    public boolean anyRow(String what, String fromAndWhere) {
+    boolean anyRow(String what, String fromAndWhere) {
         return !db().list(what, "SELECT 1 WHERE EXISTS (SELECT 1 FROM " + fromAndWhere + ")", row -> true)
                 .isEmpty();
     }

@@ -138,13 +138,9 @@ public final class WorkTable {
     public List<@Nullable Object[]> rowsLike(Write write) {
         List<@Nullable Object[]> found = new ArrayList<>();
         if (layout.keyHasEqualVariants()) {
-            Clause same = Clause.of("");
-            for (int i : layout.key()) {
-                CatalogColumn column = layout.columns().get(i);
-                same = same.then("t." + target.dialect().quote(column.name()) + " = ")
-                        .then(target.dialect().keyValue(column, write.row()[i]))
-                        .then(" AND ");
-            }
+            Clause same = target.dialect()
+                    .equalTo(layout.columns(), layout.key(), write.row())
+                    .then(" AND ");
             Clause live = same.then(table.isLive("t"));
             found.addAll(target.read(table.name(), layout.columns(), live.sql(), live, 1));
             if (exists()) {
@@ -190,8 +186,7 @@ public final class WorkTable {
     }
 
     private List<Write> read(Action action, boolean backwards, String andCondition, Db.Binder parameters) {
-        int rows =
-                layout.columns().stream().anyMatch(column -> column.type().isLarge()) ? PAGE_OF_LARGE_ROWS : PAGE_ROWS;
+        int rows = layout.hasLargeColumn() ? PAGE_OF_LARGE_ROWS : PAGE_ROWS;
         // A work table has no statistics, so a planner would expect less than a page and sort all that is left.
         // It takes a CASE to hold for most rows.
         String condition = "CASE WHEN " + is("t", action) + " THEN 1 ELSE 0 END <> 0" + andCondition + " ORDER BY "

@@ -121,7 +121,7 @@ public record CatalogTable(
                 name, columns, unreadable, List.of(new UniqueKey("", key, false, false)), foreignKeys, hasTriggers);
     }
 
-    public boolean isDeferrable(String constraint) {
+    private boolean isDeferrable(String constraint) {
         return deferrable.stream().anyMatch(it -> it.name().equals(constraint));
     }
 

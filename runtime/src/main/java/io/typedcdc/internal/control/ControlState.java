@@ -117,7 +117,7 @@ public record ControlState(
     }
 
     /** Whether some changes after {@link #processed()} may have had their effect already. */
-    public boolean mayHaveWorkedAhead() {
+    boolean mayHaveWorkedAhead() {
         return end != null || loadEnd != null;
     }
 

@@ -273,6 +273,19 @@ public interface Dialect {
                 keyPlaceholder(column, value), List.of((statement, index) -> bind(statement, index, column, value)));
     }
 
+    /** The condition that the row called {@code t} is equal to {@code row} in those of its columns that have these indexes. */
+    default Clause equalTo(List<CatalogColumn> columns, List<Integer> compared, @Nullable Object[] row) {
+        return compared.stream()
+                .map(i -> {
+                    String name = "t." + quote(columns.get(i).name());
+                    return row[i] == null
+                            ? Clause.of(name + " IS NULL")
+                            : Clause.of(name + " = ").then(keyValue(columns.get(i), row[i]));
+                })
+                .reduce((left, right) -> left.then(" AND ").then(right))
+                .orElse(Clause.of("1 = 1"));
+    }
+
     /** A derived table called {@code w}, of rows that are each a list of expressions. */
     default String derived(List<CatalogColumn> columns, List<List<String>> rows) {
         return rows.stream()

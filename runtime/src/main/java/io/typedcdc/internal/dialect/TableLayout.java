@@ -91,4 +91,9 @@ public record TableLayout(
             default -> false;
         };
     }
+
+    /** Whether nothing bounds the size of a row. */
+    public boolean hasLargeColumn() {
+        return columns.stream().anyMatch(column -> column.type().isLarge());
+    }
 }

@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 
-/** A sync's destinations, as they were found in the sink. */
+/** A sync's destinations, as they were found in the sink. The defaults are for a sink without replicas. */
 public interface Destinations {
     /** Reads the source transaction that is ending again, for a destination that could not keep it in memory. */
     @FunctionalInterface
@@ -19,7 +19,9 @@ public interface Destinations {
     List<Destination> all();
 
     /** The replicas, with those that refer to each other in one list. */
-    List<List<TableCopy>> linked();
+    default List<List<TableCopy>> linked() {
+        return List.of();
+    }
 
     /** Whether the sink's tables may have changed since these were found. Called outside a transaction. */
     boolean isOutdated();
@@ -35,7 +37,7 @@ public interface Destinations {
     boolean needCommit();
 
     /** Writes what is held in memory. */
-    void flush();
+    default void flush() {}
 
     /**
      * Shows the rows that linked replicas have held back, and tells whether their constraints allowed it.
@@ -43,8 +45,12 @@ public interface Destinations {
      * @param replacing those whose other rows are to go
      * @param exact whether the rows are one state of the source, so that a refusal is an error
      */
-    boolean show(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact);
+    default boolean show(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
+        throw new IllegalStateException("Only replicas hold rows back");
+    }
 
     /** Begins to {@link #show} on another connection. Until that has ended, the replicas must get nothing. */
-    Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact);
+    default Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
+        throw new IllegalStateException("Only replicas hold rows back");
+    }
 }

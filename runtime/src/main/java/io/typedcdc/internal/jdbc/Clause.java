@@ -23,6 +23,10 @@ public record Clause(String sql, List<Pipeline.Parameter> parameters) implements
 
     @Override
     public void bind(PreparedStatement statement) throws SQLException {
+        bind(statement, parameters);
+    }
+
+    static void bind(PreparedStatement statement, List<Pipeline.Parameter> parameters) throws SQLException {
         for (int i = 0; i < parameters.size(); i++) {
             parameters.get(i).bind(statement, i + 1);
         }

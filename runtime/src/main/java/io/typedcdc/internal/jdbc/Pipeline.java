@@ -77,6 +77,6 @@ public final class Pipeline {
 
     private void bind(PreparedStatement statement) throws SQLException {
         statement.setFetchSize(0);
-        new Clause("", parameters).bind(statement);
+        Clause.bind(statement, parameters);
     }
 }

@@ -99,7 +99,7 @@ public final class SqlServerCatalog {
                     .mapToObj(i -> "(" + i + ", " + Sql.literal(names.get(i).quoted()) + ")")
                     .collect(joining(", "));
             db.list(
-                            "look up " + describeNames(names),
+                            "look up " + TableName.several(names),
                             FIND.formatted(rows),
                             row -> Map.entry(names.get(row.getInt(1)), row.getInt(2)))
                     .forEach(entry -> ids.put(entry.getKey(), entry.getValue()));
@@ -128,7 +128,7 @@ public final class SqlServerCatalog {
             return tables;
         }
         String ids = idList(objects.values());
-        try (Results results = db.query("describe " + describeNames(objects.keySet()), DESCRIBE.formatted(ids))) {
+        try (Results results = db.query("describe " + TableName.several(objects.keySet()), DESCRIBE.formatted(ids))) {
             Function<Integer, List<Heading>> headings =
                     byObject(results, row -> new Heading(tableName(row, 2), row.getInt(4) > 0));
             Function<Integer, List<Described>> columns = byObject(results, SqlServerCatalog::column);
@@ -182,10 +182,6 @@ public final class SqlServerCatalog {
         results.list(row ->
                 rows.computeIfAbsent(row.getInt(1), id -> new ArrayList<>()).add(reader.read(row)));
         return id -> rows.getOrDefault(id, List.of());
-    }
-
-    private static String describeNames(Collection<TableName> names) {
-        return names.iterator().next() + (names.size() == 1 ? "" : " and " + (names.size() - 1) + " more");
     }
 
     private static List<CatalogTable.UniqueKey> uniqueKeys(

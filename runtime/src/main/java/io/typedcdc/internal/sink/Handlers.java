@@ -8,11 +8,8 @@ import io.typedcdc.Lsn;
 import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.engine.Destination;
 import io.typedcdc.internal.engine.Destinations;
-import io.typedcdc.internal.engine.Swap;
-import io.typedcdc.internal.engine.TableCopy;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.TableSpec;
-import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.CapturedTable;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -91,11 +88,6 @@ public final class Handlers implements Destinations {
     }
 
     @Override
-    public List<List<TableCopy>> linked() {
-        return List.of();
-    }
-
-    @Override
     public boolean isOutdated() {
         return false;
     }
@@ -103,18 +95,5 @@ public final class Handlers implements Destinations {
     @Override
     public boolean needCommit() {
         return false;
-    }
-
-    @Override
-    public void flush() {}
-
-    @Override
-    public boolean show(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
-        throw new IllegalStateException("Only replicas hold rows back");
-    }
-
-    @Override
-    public Swap showBeside(List<TableCopy> linked, List<TableCopy> replacing, Bookmark asOf, boolean exact) {
-        throw new IllegalStateException("Only replicas hold rows back");
     }
 }

@@ -1,6 +1,5 @@
 package io.typedcdc.internal.sink;
 
-import io.typedcdc.Lsn;
 import io.typedcdc.Position;
 import io.typedcdc.RejectedChange;
 import io.typedcdc.internal.Names;
@@ -9,6 +8,7 @@ import io.typedcdc.internal.engine.ReloadRequest;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.value.ValueText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -145,19 +145,8 @@ public final class RejectedTable {
     }
 
     private static Open head(ResultSet row) throws SQLException {
-        String id = row.getString(2);
-        String destination = row.getString(3);
-        String key = row.getString(4);
-        String[] parts = row.getString(5).split("/", -1);
         return new Open(
-                id,
-                destination,
-                key,
-                new Position(
-                        Lsn.parse(parts[0]),
-                        Integer.parseInt(parts[1]),
-                        Lsn.parse(parts[2]),
-                        Integer.parseInt(parts[3])));
+                row.getString(2), row.getString(3), row.getString(4), ValueText.parsePosition(row.getString(5)));
     }
 
     private static Entry entry(ResultSet row) throws SQLException {

@@ -48,7 +48,7 @@ public record SinkConfig(
     public record TransactionSubscription(TransactionHandler handler, List<CdcTable<?, ?>> tables) {}
 
     /** The tables that any handler receives, each once. */
-    public List<CdcTable<?, ?>> handledTables() {
+    List<CdcTable<?, ?>> handledTables() {
         Set<CdcTable<?, ?>> tables = new LinkedHashSet<>();
         subscriptions.forEach(subscription -> tables.add(subscription.table()));
         if (transactions != null) {

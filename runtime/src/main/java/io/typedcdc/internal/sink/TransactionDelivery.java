@@ -48,7 +48,7 @@ final class TransactionDelivery {
         changed.add(table);
         RawChange<?, ?> change = delivered.change();
         commitTime = change.commitTime();
-        bytes += weigh(change.before()) + weigh(change.after());
+        bytes += PageSize.weighRows(change);
         if (bytes <= KEPT_BYTES) {
             kept.add(delivered);
         } else {
@@ -83,10 +83,6 @@ final class TransactionDelivery {
         }
         transaction.rethrowOwnFailure();
         changes.forEachRemaining(unread -> {});
-    }
-
-    private static long weigh(@Nullable Object @Nullable [] row) {
-        return row == null ? 0 : PageSize.weigh(row);
     }
 
     private static final class Transaction implements SourceTransaction {

@@ -19,7 +19,7 @@ public record Overlap(
     private static final Duration SET_BACK = Duration.ofHours(1);
 
     /** Takes a reading of the clock that was made after {@code captured} had been read. */
-    public static Overlap endingAt(Poll.Commit captured, LocalDateTime clock) {
+    static Overlap endingAt(Poll.Commit captured, LocalDateTime clock) {
         return new Overlap(captured.lsn(), clock, captured.time().isAfter(clock) ? captured.time() : null);
     }
 

@@ -92,4 +92,11 @@ public final class PageSize {
         bytesRead = 0;
         return more;
     }
+
+    /** As {@link #weigh}, for a change's old and new row together. */
+    public static long weighRows(RawChange<?, ?> change) {
+        @Nullable Object[] before = change.before();
+        @Nullable Object[] after = change.after();
+        return (before == null ? 0 : weigh(before)) + (after == null ? 0 : weigh(after));
+    }
 }

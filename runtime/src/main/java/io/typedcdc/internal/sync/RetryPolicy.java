@@ -10,8 +10,8 @@ import java.util.function.Supplier;
 
 /** Decides whether failed work is tried again, and after how long. It counts the failures since the last progress. */
 public final class RetryPolicy {
-    static final int ATTEMPTS = 6;
-    static final Duration FIRST_PAUSE = Duration.ofMillis(20);
+    private static final int ATTEMPTS = 6;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
 
     static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
     private static final int GROWTH = 4;

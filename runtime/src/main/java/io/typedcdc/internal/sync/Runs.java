@@ -60,7 +60,7 @@ public record Runs(String name, Engine engine, Progress progress) {
      *
      * @param commits how many there were when the try began
      */
-    public Duration pauseAfter(Throwable thrown, RetryPolicy retries, long commits) {
+    Duration pauseAfter(Throwable thrown, RetryPolicy retries, long commits) {
         if (thrown instanceof Error error) {
             CdcException cause = unexpected(Code.HANDLER_FAILED, error);
             storeStop(cause, false);

@@ -12,6 +12,7 @@ import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.model.SqlType;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,15 +47,13 @@ record TargetScan(Db db, Dialect dialect, TableLayout table, Clause current) imp
                 + (column.type().family() == SqlType.Family.BINARY ? name : "CAST(" + name + " AS varchar)") + "), 0)";
     }
 
-    private void readRow(@Nullable Object[] values, Consumer<@Nullable Object[]> rows) {
-        List<CatalogColumn> key = table.keyColumns();
-        Clause row = Clause.of(dialect.quote(table.name()) + " t WHERE ");
-        for (int i = 0; i < key.size(); i++) {
-            row = row.then((i == 0 ? "t." : " AND t.")
-                            + dialect.quote(key.get(i).name()) + " = ")
-                    .then(dialect.keyValue(key.get(i), values[i]));
-        }
-        read(table.columns(), row, rows);
+    private void readRow(@Nullable Object[] key, Consumer<@Nullable Object[]> rows) {
+        Clause hasKey = dialect.equalTo(
+                table.keyColumns(), IntStream.range(0, key.length).boxed().toList(), key);
+        read(
+                table.columns(),
+                Clause.of(dialect.quote(table.name()) + " t WHERE ").then(hasKey),
+                rows);
     }
 
     private void read(List<CatalogColumn> columns, Clause from, Consumer<@Nullable Object[]> rows) {

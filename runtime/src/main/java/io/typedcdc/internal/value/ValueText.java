@@ -1,5 +1,7 @@
 package io.typedcdc.internal.value;
 
+import io.typedcdc.Lsn;
+import io.typedcdc.Position;
 import io.typedcdc.SqlVariant;
 import io.typedcdc.internal.model.SqlType;
 import java.math.BigDecimal;
@@ -79,5 +81,15 @@ public final class ValueText {
                 yield new SqlVariant(type, parse(SqlType.parse(type).family(), text.substring(type.length() + 1)));
             }
         };
+    }
+
+    /** The inverse of {@link Position#toString}. */
+    public static Position parsePosition(String text) {
+        String[] parts = text.split("/", -1);
+        if (parts.length != 4) {
+            throw new IllegalArgumentException(text + " is not a position.");
+        }
+        return new Position(
+                Lsn.parse(parts[0]), Integer.parseInt(parts[1]), Lsn.parse(parts[2]), Integer.parseInt(parts[3]));
     }
 }

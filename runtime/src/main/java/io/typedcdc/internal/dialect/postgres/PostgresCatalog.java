@@ -144,7 +144,7 @@ final class PostgresCatalog {
     }
 
     private Map<TableName, CatalogTable> read(Db db, List<TableName> names) {
-        String what = "describe " + names.get(0) + (names.size() == 1 ? "" : " and " + (names.size() - 1) + " more");
+        String what = "describe " + TableName.several(names);
         Map<TableName, Draft> found = new HashMap<>();
         db.list(
                 what,
