@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
-import io.typedcdc.internal.dialect.Dialect;
+import io.typedcdc.internal.dialect.CatalogDialect;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
@@ -50,15 +50,16 @@ final class TableMarks {
         this.db = db;
     }
 
-    Map<TableName, Dialect.Stamp> stamps(List<TableName> tables) {
+    Map<TableName, CatalogDialect.Stamp> stamps(List<TableName> tables) {
         read(tables);
-        Map<TableName, Dialect.Stamp> stamps = new HashMap<>();
+        Map<TableName, CatalogDialect.Stamp> stamps = new HashMap<>();
         found.forEach((table, its) -> {
             Matcher mark = MARK.matcher(its.comment());
             if (mark.find()) {
                 stamps.put(
                         table,
-                        new Dialect.Stamp(Long.parseLong(mark.group(1)), String.valueOf(definitions.get(table))));
+                        new CatalogDialect.Stamp(
+                                Long.parseLong(mark.group(1)), String.valueOf(definitions.get(table))));
             }
         });
         return stamps;

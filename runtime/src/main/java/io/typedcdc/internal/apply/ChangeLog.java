@@ -9,7 +9,9 @@ import io.typedcdc.internal.jdbc.Results;
 import io.typedcdc.internal.source.Bookmark;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An entry for each change and each loaded row, in the order of the table's key. That begins with the number of the load, since a
@@ -38,6 +40,11 @@ final class ChangeLog implements ReplicaMode {
     @Override
     public boolean isLog() {
         return true;
+    }
+
+    @Override
+    public Optional<WriteBuffer> reloadCopies(TargetTable table) {
+        return Optional.of(new NetBuffer(table.shape().rowKey()));
     }
 
     @Override
@@ -85,7 +92,14 @@ final class ChangeLog implements ReplicaMode {
         }
 
         @Override
-        public void beginLoad() {
+        public void beginLoad(@Nullable Edit empty) {
+            if (empty != null) {
+                add(new Write(
+                        table.shape().stamped(table.shape().noValues(), Operation.RESET, empty),
+                        false,
+                        false,
+                        empty.position()));
+            }
             beginsLoad = true;
         }
 

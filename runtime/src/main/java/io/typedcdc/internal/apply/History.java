@@ -34,6 +34,16 @@ final class History implements ReplicaMode {
     }
 
     @Override
+    public boolean omitsUncapturedValues() {
+        return true;
+    }
+
+    @Override
+    public Optional<WriteBuffer> reloadCopies(TargetTable table) {
+        return Optional.of(new NetBuffer(table.shape().rowKey()));
+    }
+
+    @Override
     public WriteBuffer buffer(TargetTable table) {
         return new Versions(table);
     }

@@ -24,10 +24,7 @@ final class JointWrites {
     record Netted(TargetTable table, List<Write> deletes, List<Write> upserts) {
         /** A delete of a row that others refer to follows all upserts. It must not cascade, nor meet a row that they wrote. */
         boolean canJoin() {
-            // Such a table's writes can come in two parts, which must keep their order.
-            boolean inParts =
-                    table.mode() instanceof SoftDelete && table.layout().keyHasEqualVariants();
-            return !inParts
+            return !table.mode().drainsInParts(table.layout())
                     && !table.hasFrozenColumn()
                     && table.writes().takesSetsOf(Math.max(deletes.size(), upserts.size()))
                     && (deletes.isEmpty()

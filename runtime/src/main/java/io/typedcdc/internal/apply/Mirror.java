@@ -11,6 +11,11 @@ final class Mirror implements ReplicaMode {
     }
 
     @Override
+    public boolean mayRewriteRows() {
+        return true;
+    }
+
+    @Override
     public WriteBuffer buffer(TargetTable table) {
         return new NetBuffer(table.layout().key());
     }

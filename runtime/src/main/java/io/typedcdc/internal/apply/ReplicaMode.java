@@ -1,8 +1,10 @@
 package io.typedcdc.internal.apply;
 
+import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.source.Bookmark;
 import java.util.List;
+import java.util.Optional;
 
 /** What a replica's table makes of the source's rows. */
 interface ReplicaMode {
@@ -29,7 +31,27 @@ interface ReplicaMode {
         return false;
     }
 
+    /** Whether a row may be updated by deleting it and inserting it again. */
+    default boolean mayRewriteRows() {
+        return false;
+    }
+
+    /** Whether, during a reload, a change gets NULL for the columns that its capture instance lacks. */
+    default boolean omitsUncapturedValues() {
+        return false;
+    }
+
+    /** Whether its buffer may hand out a table's writes in two parts, which must keep their order. */
+    default boolean drainsInParts(TableLayout layout) {
+        return false;
+    }
+
     WriteBuffer buffer(TargetTable table);
+
+    /** Collects copies for the work table, if changes go on to the table during a reload. Empty if they wait with its rows. */
+    default Optional<WriteBuffer> reloadCopies(TargetTable table) {
+        return Optional.empty();
+    }
 
     /** Deals with a reload's work table, which holds every row of the source, before its remaining writes are carried out. */
     void reloaded(TargetTable table, WorkTable work, Bookmark asOf);

@@ -1,29 +1,19 @@
 package io.typedcdc.internal.apply;
 
-import static java.util.Objects.requireNonNull;
-
-import io.typedcdc.CdcException;
-import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
+import io.typedcdc.internal.apply.StepwiseWrites.Step;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.PageSize;
-import io.typedcdc.internal.value.RowKey;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The replicas of one sync. Those with constraints are written so that the constraints hold: many source transactions
@@ -33,25 +23,13 @@ public final class ReplicaSet {
     /** Each step leaves old versions of rows, also in work tables, which all later statements go through until the commit. */
     private static final int STEPS_PER_COMMIT = 250;
 
-    /** For the same reason, no more of a row's steps are taken at a time where nothing watches them. */
-    private static final int STEPS_OF_A_ROW = 8;
-
-    /** PostgreSQL keeps so many of a transaction's savepoints at hand. With more, each old version of a row costs a look-up. */
-    private static final int SAVEPOINTS = 64;
-
-    private record Step(ReplicaWriter writer, Write write) {
-        List<Object> row() {
-            return List.of(
-                    writer, RowKey.of(write.row(), writer.table().layout().key()));
-        }
-    }
-
     private record Transaction(Lsn commit, List<Step> steps) {}
 
     private final Target target;
-    private final List<ReplicaWriter> parentsFirst = new ArrayList<>();
+    private final List<ReplicaWriter> parentsFirst;
     private final Set<TableName> names;
     private final List<ReplicaWriter> constrained;
+    private final StepwiseWrites stepwise;
     private final List<List<ReplicaWriter>> linked;
 
     /** False if a trigger would miss the states in between. */
@@ -64,48 +42,28 @@ public final class ReplicaSet {
     private List<Step> open = new ArrayList<>();
     private long openBytes;
     private long heldBytes;
-    private int stepsTaken;
 
     /** Whether part of the open transaction has been written, because memory would not hold it. */
     private boolean openIsBegun;
 
     public ReplicaSet(Target target, List<ReplicaWriter> writers) {
         this.target = target;
-        Map<TableName, ReplicaWriter> byName = new LinkedHashMap<>();
-        for (ReplicaWriter writer : writers) {
-            if (byName.put(writer.table().name(), writer) != null) {
-                throw new CdcException(
-                        Code.INVALID_ARGUMENT,
-                        "Two replicas write to " + writer.table().name()
-                                + ". Give one another table with Replica.into.");
-            }
-        }
-        Set<TableName> replicated = Set.copyOf(byName.keySet());
-        names = replicated;
-        writers.forEach(writer -> writer.refuseLinksToChanges(replicated));
-        writers.forEach(writer -> addAfterParents(writer.table().name(), byName));
-        linked = findLinked();
+        parentsFirst = ReplicaOrder.parentsFirst(writers);
+        names = writers.stream().map(writer -> writer.table().name()).collect(Collectors.toSet());
+        writers.forEach(writer -> writer.refuseLinksToChanges(names));
+        linked = ReplicaOrder.linked(parentsFirst);
         constrained = parentsFirst.stream()
                 .filter(writer -> writer.table().isConstrained())
                 .toList();
         constrained.stream()
                 .filter(writer -> constrained.stream().anyMatch(writer::followsValuesOf))
                 .forEach(ReplicaWriter::waitForParents);
+        stepwise = new StepwiseWrites(target, constrained);
         mayNet = constrained.stream().allMatch(writer -> writer.table().mayNet());
         mayMerge = mayNet
                 && constrained.stream()
                         .flatMap(writer -> writer.table().catalog().foreignKeys().stream())
-                        .allMatch(key -> replicated.contains(key.child()));
-    }
-
-    private void addAfterParents(TableName name, Map<TableName, ReplicaWriter> unplaced) {
-        ReplicaWriter writer = unplaced.remove(name);
-        if (writer != null) {
-            writer.table().catalog().foreignKeys().stream()
-                    .filter(key -> key.child().equals(name))
-                    .forEach(key -> addAfterParents(key.parent(), unplaced));
-            parentsFirst.add(writer);
-        }
+                        .allMatch(key -> names.contains(key.child()));
     }
 
     public List<ReplicaWriter> parentsFirst() {
@@ -117,32 +75,9 @@ public final class ReplicaSet {
         return linked;
     }
 
-    private List<List<ReplicaWriter>> findLinked() {
-        Map<TableName, ReplicaWriter> unplaced = new HashMap<>();
-        parentsFirst.forEach(writer -> unplaced.put(writer.table().name(), writer));
-        Map<ReplicaWriter, ReplicaWriter> firstOfGroup = new HashMap<>();
-        for (ReplicaWriter first : parentsFirst) {
-            Deque<TableName> reached = new ArrayDeque<>(List.of(first.table().name()));
-            while (!reached.isEmpty()) {
-                ReplicaWriter writer = unplaced.remove(reached.pop());
-                if (writer != null) {
-                    firstOfGroup.put(writer, first);
-                    writer.table()
-                            .catalog()
-                            .foreignKeys()
-                            .forEach(key -> reached.addAll(List.of(key.child(), key.parent())));
-                }
-            }
-        }
-        return List.copyOf(parentsFirst.stream()
-                .collect(Collectors.groupingBy(
-                        writer -> requireNonNull(firstOfGroup.get(writer)), LinkedHashMap::new, Collectors.toList()))
-                .values());
-    }
-
     public void add(ReplicaWriter writer, Write write) {
         long bytes = PageSize.weigh(write.row());
-        if (writer.mode() == ReplicaWriter.Mode.ORDERED) {
+        if (writer.routing() == ReplicaWriter.Routing.ORDERED) {
             open.add(new Step(writer, write));
             openBytes += bytes;
         } else {
@@ -171,13 +106,13 @@ public final class ReplicaSet {
 
     /** Whether so much has been written step by step since the last {@link #flush} that a commit pays. */
     public boolean needsCommit() {
-        return stepsTaken >= STEPS_PER_COMMIT;
+        return stepwise.stepsTaken() >= STEPS_PER_COMMIT;
     }
 
     /** Ends a window. */
     public void flush() {
         writeHeld();
-        stepsTaken = 0;
+        stepwise.resetCount();
     }
 
     /** Writes what is held in memory, but for the start of a small transaction. */
@@ -185,7 +120,7 @@ public final class ReplicaSet {
         JointWrites.write(
                 target,
                 parentsFirst.stream()
-                        .filter(writer -> writer.mode() == ReplicaWriter.Mode.NET)
+                        .filter(writer -> writer.routing() == ReplicaWriter.Routing.NET)
                         .flatMap(writer -> writer.take().stream())
                         .toList());
         parentsFirst.forEach(ReplicaWriter::flush);
@@ -199,7 +134,7 @@ public final class ReplicaSet {
         }
         if (openBytes > PageSize.BUDGET / 2) {
             checkImmediately();
-            take(takeOpen(), mayNet);
+            stepwise.take(takeOpen(), mayNet);
             openIsBegun = true;
         }
         heldBytes = openBytes;
@@ -261,89 +196,25 @@ public final class ReplicaSet {
         // A row's later steps are left out first, and taken after all if the way leads through them.
         if (mayNet
                 && !openIsBegun
-                && transaction.steps().size() > STEPS_OF_A_ROW
+                && transaction.steps().size() > StepwiseWrites.STEPS_OF_A_ROW
                 && target.unlessRefused(() -> {
-                            take(transaction.steps(), true);
+                            stepwise.take(transaction.steps(), true);
                             return takeWaiting().run();
                         })
                         .isEmpty()) {
             return;
         }
-        take(transaction.steps(), mayNet && openIsBegun);
+        stepwise.take(transaction.steps(), mayNet && openIsBegun);
         ConstraintSolver solver = takeWaiting();
         Optional<RefusedWrite> refusal;
         try {
             refusal = solver.run();
         } catch (DatabaseException lost) {
-            throw lost.isTransient()
-                    ? lost
-                    : culpritAmong(transaction.steps(), lost).orElse(lost);
+            throw stepwise.explain(transaction.steps(), lost);
         }
         if (refusal.isPresent()) {
             throw solver.stopAt(refusal.get(), " in commit " + transaction.commit());
         }
-    }
-
-    /** Deletes always wait for the end of their source transaction, so a trigger's objection to one arrives here. */
-    private Optional<CdcException> culpritAmong(List<Step> steps, DatabaseException lost) {
-        for (ReplicaWriter writer : constrained) {
-            List<Write> writes = steps.stream()
-                    .filter(step -> step.writer().equals(writer))
-                    .map(Step::write)
-                    .toList();
-            Optional<RefusedWrite> culprit = writer.table().culpritAmong(writes, lost);
-            if (culprit.isPresent()) {
-                return culprit.map(refusal -> refusal.exception(""));
-            }
-        }
-        return Optional.empty();
-    }
-
-    private void take(List<Step> steps, boolean netHotRows) {
-        if (netHotRows || !repeatsRowsOften(steps) || !takeAllOrNone(steps)) {
-            take(steps, netHotRows, ReplicaWriter::flush);
-        }
-    }
-
-    private static boolean repeatsRowsOften(List<Step> steps) {
-        return steps.size() > SAVEPOINTS
-                && steps.size() - steps.stream().map(Step::row).distinct().count() > SAVEPOINTS;
-    }
-
-    /** Under one savepoint, in place of one for each step. */
-    private boolean takeAllOrNone(List<Step> steps) {
-        try {
-            return target.attempt(() -> take(steps, false, ReplicaWriter::flushOrFail))
-                    .isEmpty();
-        } catch (DatabaseException lost) {
-            throw lost.isTransient() ? lost : culpritAmong(steps, lost).orElse(lost);
-        } finally {
-            // A failure leaves the later replicas' part of its step behind.
-            ordered().forEach(ReplicaWriter::discard);
-        }
-    }
-
-    private void take(List<Step> steps, boolean netHotRows, Consumer<ReplicaWriter> flush) {
-        Map<List<Object>, Integer> repeats = new HashMap<>();
-        for (Step step : steps) {
-            // A row's way through a unique index, or past a trigger, can matter, so its steps are taken one by one.
-            if (step.writer().hasUpsertFor(step.write())
-                    && (!netHotRows || repeats.merge(step.row(), 1, Integer::sum) <= STEPS_OF_A_ROW)) {
-                takeStep(flush);
-            }
-            step.writer().add(step.write());
-        }
-        takeStep(flush);
-    }
-
-    private void takeStep(Consumer<ReplicaWriter> flush) {
-        ordered().forEach(flush);
-        stepsTaken++;
-    }
-
-    /** Steps can be undone and taken again. A deferred replica's writes are not among them, and would be lost with them. */
-    private Stream<ReplicaWriter> ordered() {
-        return constrained.stream().filter(writer -> writer.mode() == ReplicaWriter.Mode.ORDERED);
     }
 
     private ConstraintSolver takeWaiting() {

@@ -18,10 +18,10 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Collects one replica's writes, and sends them where its mode says. */
+/** Collects one replica's writes, and sends them to its table or its work table. */
 public final class ReplicaWriter {
     /** How writes reach the table. */
-    enum Mode {
+    enum Routing {
         /** Netted over the window. For a table that has only its key. */
         NET,
         /** As {@link ReplicaSet} orders. Deletes, and rows that a constraint blocks, wait in the work table. */
@@ -42,7 +42,7 @@ public final class ReplicaWriter {
 
     private @Nullable KeyWatch keys;
     private @Nullable IntPredicate captured;
-    private Mode mode = Mode.NET;
+    private Routing routing = Routing.NET;
     private boolean upsertsAlwaysWait;
     private boolean deletesWait;
     private boolean upsertsWait;
@@ -51,7 +51,7 @@ public final class ReplicaWriter {
         this.table = table;
         this.work = new WorkTable(table, owner);
         this.buffer = table.mode().buffer(table);
-        if ((table.isConstrained() || !(table.mode() instanceof Mirror)) && table.hasFrozenColumn()) {
+        if ((table.isConstrained() || !table.mode().mayRewriteRows()) && table.hasFrozenColumn()) {
             throw new CdcException(
                     Code.TARGET_UNSUITABLE,
                     table.name()
@@ -97,16 +97,17 @@ public final class ReplicaWriter {
     }
 
     public void defer(boolean deferred) {
-        boolean keeps = table.mode().keepsChanges();
-        boolean copying = deferred && (keeps || (table.layout().endsRows() && !table.isConstrained()));
-        copies = !copying
-                ? null
-                : keeps ? new NetBuffer(table.shape().rowKey()) : table.mode().buffer(table);
-        mode = deferred && !copying ? Mode.DEFERRED : table.isConstrained() ? Mode.ORDERED : Mode.NET;
+        copies = deferred ? table.mode().reloadCopies(table).orElse(null) : null;
+        routing = deferred && copies == null ? Routing.DEFERRED : table.isConstrained() ? Routing.ORDERED : Routing.NET;
     }
 
-    Mode mode() {
-        return mode;
+    /** Whether a load's rows go to the work table. */
+    private boolean isHeldBack() {
+        return routing == Routing.DEFERRED || copies != null;
+    }
+
+    Routing routing() {
+        return routing;
     }
 
     /** Whether it refers to other columns of {@code parent} than the key. An update can change those, and cascade. */
@@ -131,7 +132,7 @@ public final class ReplicaWriter {
      * @param mayExist false if neither the table nor the work table has any of the rows
      */
     public void load(List<Write> rows, boolean mayExist) {
-        boolean held = mode == Mode.DEFERRED || copies != null;
+        boolean held = isHeldBack();
         if (held && mayExist) {
             work.put(List.of(), rows);
         } else if (held) {
@@ -150,7 +151,7 @@ public final class ReplicaWriter {
      */
     public void addPartlyCaptured(IntPredicate sourceColumns, Runnable adding) {
         captured = copies != null
-                        && table.mode() instanceof History
+                        && table.mode().omitsUncapturedValues()
                         && !table.shape().isMapped()
                 ? sourceColumns
                 : null;
@@ -161,16 +162,9 @@ public final class ReplicaWriter {
         }
     }
 
-    /** Takes null unless the first chunk has no row to write, so that only an entry of its own could show the load in a log. */
+    /** See {@link WriteBuffer#beginLoad}. */
     public void beginLoad(@Nullable Edit empty) {
-        if (empty != null && table.mode().isLog()) {
-            buffer.add(new Write(
-                    table.shape().stamped(table.shape().noValues(), Operation.RESET, empty),
-                    false,
-                    false,
-                    empty.position()));
-        }
-        buffer.beginLoad();
+        buffer.beginLoad(empty);
     }
 
     /** Leaves in the work table the writes that are still to be carried out. It is {@code complete} if it has all rows but those that were set aside. */
@@ -196,9 +190,7 @@ public final class ReplicaWriter {
     private void drain(WriteBuffer.Sink sink) {
         if (keys != null) {
             keys.check(
-                    mode == Mode.DEFERRED || copies != null
-                            ? null
-                            : deletesWait ? " AND NOT " + work.hasRowFor("t", Action.DELETE) : "",
+                    isHeldBack() ? null : deletesWait ? " AND NOT " + work.hasRowFor("t", Action.DELETE) : "",
                     this::add);
         }
         buffer.drain(sink);
@@ -207,7 +199,7 @@ public final class ReplicaWriter {
     /** Forgets the writes that it has collected. */
     void discard() {
         Optional.ofNullable(keys).ifPresent(KeyWatch::forget);
-        take();
+        buffer.drain((deletes, upserts) -> {});
     }
 
     void add(Write write) {
@@ -245,7 +237,7 @@ public final class ReplicaWriter {
 
     void flush() {
         drain(
-                switch (mode) {
+                switch (routing) {
                     case NET -> table::write;
                     case DEFERRED -> work::put;
                     case ORDERED -> (deletes, upserts) -> holdAndUpsert(deletes, upserts, this::blockedAmong);
@@ -307,12 +299,12 @@ public final class ReplicaWriter {
     }
 
     boolean deletesWait() {
-        return deletesWait || mode == Mode.DEFERRED;
+        return deletesWait || routing == Routing.DEFERRED;
     }
 
     boolean upsertsWait() {
         return upsertsWait
-                || mode == Mode.DEFERRED
+                || routing == Routing.DEFERRED
                 || (copies != null && !table.mode().keepsChanges());
     }
 

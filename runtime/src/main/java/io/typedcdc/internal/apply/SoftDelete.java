@@ -7,6 +7,7 @@ import io.typedcdc.internal.engine.Sink;
 import io.typedcdc.internal.jdbc.Clause;
 import io.typedcdc.internal.source.Bookmark;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A deleted row stays, with its last values and the time of its delete. */
@@ -19,6 +20,16 @@ final class SoftDelete implements ReplicaMode {
     @Override
     public List<OwnColumn> ending() {
         return List.of(OwnColumn.DELETED_AT, OwnColumn.LSN, OwnColumn.COMMIT_TIME, OwnColumn.SYNCED_AT);
+    }
+
+    @Override
+    public boolean drainsInParts(TableLayout layout) {
+        return layout.keyHasEqualVariants();
+    }
+
+    @Override
+    public Optional<WriteBuffer> reloadCopies(TargetTable table) {
+        return table.isConstrained() ? Optional.empty() : Optional.of(buffer(table));
     }
 
     @Override

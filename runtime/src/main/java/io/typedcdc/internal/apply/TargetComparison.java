@@ -1,16 +1,12 @@
 package io.typedcdc.internal.apply;
 
-import static java.util.stream.Collectors.joining;
-
 import io.typedcdc.DriftFinding;
 import io.typedcdc.DriftFinding.Kind;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
-import io.typedcdc.internal.catalog.Collation;
 import io.typedcdc.internal.catalog.TypeCoverage;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.dialect.TableLayout;
-import io.typedcdc.internal.drift.Findings;
 import io.typedcdc.internal.drift.Findings.Sides;
 import io.typedcdc.internal.drift.Findings.Subject;
 import io.typedcdc.internal.drift.Refusal;
@@ -19,12 +15,10 @@ import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Compares the rows that a replica is to hold with its target table. */
 public final class TargetComparison {
@@ -32,8 +26,7 @@ public final class TargetComparison {
     private final Dialect dialect;
     private final RowShape<?, ?> shape;
     private final TableName name;
-    private final Findings findings;
-    private final Map<String, String> statementsByRemedy = new HashMap<>();
+    private final TargetFindings findings;
     private final List<CatalogColumn> matched = new ArrayList<>();
     private final Map<String, String> conversions = new LinkedHashMap<>();
     private boolean namesSuit = true;
@@ -43,7 +36,7 @@ public final class TargetComparison {
         this.dialect = target.dialect();
         this.shape = shape.in(dialect, catalog);
         this.name = catalog.map(CatalogTable::name).orElse(shape.targetName(target.defaultSchema()));
-        this.findings = new Findings(shape.writtenSpec().entity(), name, List.of());
+        this.findings = new TargetFindings(this.shape, name);
         catalog.ifPresentOrElse(this::compare, this::absent);
     }
 
@@ -66,7 +59,7 @@ public final class TargetComparison {
         TargetComparison comparison = new TargetComparison(target, shape, Optional.of(catalog));
         Refusal.ofTarget(catalog.name(), shape.sourceSpec().table(), comparison.findings());
         return TableLayout.of(catalog.name(), List.copyOf(comparison.matched), comparison.shape.key())
-                .withKeyEnforced(target.dialect().enforces(catalog, names(comparison.matchedKey())))
+                .withKeyEnforced(target.dialect().enforces(catalog, CatalogColumn.names(comparison.matchedKey())))
                 .withEnding(comparison.shape.ending());
     }
 
@@ -100,7 +93,7 @@ public final class TargetComparison {
 
     /** The target's own DDL for one of the findings, if a statement can settle it without a loss. */
     public Optional<String> statement(DriftFinding finding) {
-        return Optional.ofNullable(statementsByRemedy.get(finding.remedy()));
+        return findings.statement(finding);
     }
 
     /** For each column that holds times as text, the statements that give it a time type and lose nothing. */
@@ -115,7 +108,7 @@ public final class TargetComparison {
     private void absent() {
         if (!dialect.holdsName(name.schema()) || !dialect.holdsName(name.name())) {
             namesSuit = false;
-            findings.breaking(
+            findings.add(
                     Kind.TARGET_TABLE_MISSING,
                     Subject.ENTITY,
                     new Sides("table " + name, "none"),
@@ -124,23 +117,23 @@ public final class TargetComparison {
         }
         for (int i = 0; i < shape.columns().size(); i++) {
             String column = shape.columns().get(i).name();
-            canBeAdded(subject(i), column);
-            if (names(shape.columns().subList(0, i)).stream()
+            canBeAdded(findings.subject(i), column);
+            if (CatalogColumn.names(shape.columns().subList(0, i)).stream()
                     .anyMatch(other -> dialect.nameOrder().compare(other, column) == 0)) {
                 namesSuit = false;
-                takenTwice(subject(i), column);
+                takenTwice(findings.subject(i), column);
             }
         }
         if (!namesSuit) {
             return;
         }
 
-        findings.breaking(
+        findings.add(
                 Kind.TARGET_TABLE_MISSING,
                 Subject.ENTITY,
                 new Sides("table " + name, "none"),
                 "The target has no table " + name + " that this login may see.",
-                run(
+                findings.run(
                         "Grant access to it, call createMissingTables(), or run: ",
                         dialect.createTable(name, shape.columns(), shape.keyColumns())));
     }
@@ -148,7 +141,7 @@ public final class TargetComparison {
     private void compare(CatalogTable catalog) {
         for (int i = 0; i < shape.columns().size(); i++) {
             CatalogColumn wanted = shape.columns().get(i);
-            Subject subject = subject(i);
+            Subject subject = findings.subject(i);
             catalog.column(wanted.name())
                     .ifPresentOrElse(
                             found -> compare(subject, wanted, found, catalog), () -> missing(subject, wanted, catalog));
@@ -160,13 +153,13 @@ public final class TargetComparison {
                         && !matched.contains(column))
                 .forEach(column -> unsuitable(
                         new Subject(null, column.name()),
-                        new Sides("no such column", describe(column)),
+                        new Sides("no such column", TargetFindings.describe(column)),
                         "Column " + column.name() + " is left out, and cannot be NULL.",
-                        run(
+                        findings.run(
                                 "Drop it, which also removes its old values, or run: ",
                                 dialect.alterColumn(name, column, column, true))));
         if (matched.size() == shape.columns().size()) {
-            key(catalog);
+            new KeyComparison(target, shape, catalog, matched, findings).compare();
         }
     }
 
@@ -193,7 +186,7 @@ public final class TargetComparison {
         String suitable = dialect.typeFor(wanted);
         int index = shape.columns().indexOf(wanted);
         if (index >= shape.valueColumns() && shape.key().contains(index)) {
-            findings.breaking(
+            findings.add(
                     Kind.TARGET_COLUMN_MISSING,
                     subject,
                     new Sides(suitable, "no such column"),
@@ -208,13 +201,14 @@ public final class TargetComparison {
                                 new Sides(suitable, type),
                                 "Column " + wanted.name() + " has type " + type + ", which cannot be written.",
                                 "Make it " + suitable + "."),
-                        () -> findings.breaking(
+                        () -> findings.add(
                                 Kind.TARGET_COLUMN_MISSING,
                                 subject,
                                 new Sides(suitable, "no such column"),
                                 "There is no column " + wanted.name() + ".",
                                 // Nullable, because the rows that exist get their values only from the reload.
-                                run("ALTER TABLE " + dialect.quote(name) + " ADD " + dialect.quote(wanted.name()) + " "
+                                findings.run("ALTER TABLE " + dialect.quote(name) + " ADD "
+                                        + dialect.quote(wanted.name()) + " "
                                         + suitable
                                         + (wanted.nullable()
                                                         || shape.member(index).isPresent()
@@ -253,15 +247,15 @@ public final class TargetComparison {
             boolean narrow = !TypeCoverage.stores(found, wanted);
             unsuitable(
                     subject,
-                    new Sides(describe(wanted), describe(found)),
+                    new Sides(TargetFindings.describe(wanted), TargetFindings.describe(found)),
                     "Column " + found.name() + " cannot hold "
                             + (narrow
                                     ? "the " + wanted.type() + " values that the sync writes."
                                     : "NULL, as it must for a current row."),
-                    run(dialect.alterColumn(name, found, narrow ? wanted : found, isEnd || found.nullable())));
+                    findings.run(dialect.alterColumn(name, found, narrow ? wanted : found, isEnd || found.nullable())));
         } else if (index < shape.valueColumns() && !shape.isMapped()) {
             // Nothing says which values a mapping function gives.
-            width(subject, wanted, found, catalog);
+            new WidthComparison(dialect, shape, catalog, findings).compare(subject, wanted, found);
         }
         matched.add(found);
         offerConversion(wanted, found, catalog);
@@ -285,147 +279,11 @@ public final class TargetComparison {
         }
     }
 
-    private void width(Subject subject, CatalogColumn wanted, CatalogColumn found, CatalogTable catalog) {
-        List<String> companions = shape.lackingCompanions(shape.columns().indexOf(wanted));
-        boolean narrow = !companions.isEmpty() || !dialect.stores(found, wanted);
-        boolean refusesNull = wanted.nullable() && !found.nullable();
-        if (narrow || refusesNull) {
-            String remedy;
-            String suitable = dialect.typeFor(narrow ? wanted : found) + (refusesNull ? " NULL" : "");
-            if (found.traits().domain() != null) {
-                // An ALTER would drop the domain's checks.
-                remedy = "Its type is the domain " + found.traits().domain() + ". Make it "
-                        + (found.traits().isPlain() ? suitable : found.traits().type() + " NULL")
-                        + ", or a domain over that.";
-            } else if (!companions.isEmpty()) {
-                String additions = companions.stream()
-                        .map(it -> " ADD " + dialect.quote(it) + " smallint NOT NULL DEFAULT 0")
-                        .collect(joining(","));
-                boolean coarse = found.type().scale() < Math.min(wanted.type().scale(), dialect.secondDigits());
-                remedy = run(
-                        "Call truncateTimes() to do without what it cannot hold, or run: ",
-                        "ALTER TABLE " + dialect.quote(name) + additions
-                                + TimeColumns.nanosOf(dialect, wanted)
-                                        .flatMap(it -> dialect.addToKey(catalog, found.name(), it))
-                                        .map(it -> "; " + it)
-                                        .orElse("")
-                                + (coarse || refusesNull
-                                        ? "; " + dialect.alterColumn(name, found, coarse ? wanted : found, refusesNull)
-                                        : ""));
-            } else if (narrow && catalog.partitionedBy().contains(found.name())) {
-                remedy = "The table is partitioned by it, which rules out an ALTER. Create the table anew, with "
-                        + suitable + ".";
-            } else if (refusesNull
-                    && catalog.uniqueKeys().stream()
-                            .anyMatch(key -> key.primary() && key.columns().contains(found.name()))) {
-                remedy = "Replace the primary key with a UNIQUE constraint, and make the column " + suitable + ".";
-            } else if (!narrow) {
-                remedy = run(dialect.alterColumn(name, found, found, true));
-            } else if (convertsExactly(found, wanted)) {
-                remedy = run(dialect.alterColumn(name, found, wanted, wanted.nullable() || found.nullable()));
-            } else {
-                // An ALTER could change the values that the table has.
-                remedy = "Make it " + dialect.typeFor(wanted) + ".";
-            }
-            findings.breaking(
-                    Kind.TARGET_COLUMN_TOO_NARROW,
-                    subject,
-                    new Sides(describe(wanted), describe(found)),
-                    "Column " + found.name() + " of the target cannot hold "
-                            + (narrow ? "every " + wanted.type() + " value." : "NULL."),
-                    remedy);
-        }
-    }
-
-    private boolean convertsExactly(CatalogColumn found, CatalogColumn wanted) {
-        // Only SQL Server has code pages.
-        CatalogColumn altered = isSqlServer() ? wanted : CatalogColumn.plain(wanted.name(), wanted.type(), true);
-        return TypeCoverage.stores(altered, found);
-    }
-
-    private void key(CatalogTable catalog) {
-        List<CatalogColumn> key = matchedKey();
-        if (key.stream().allMatch(column -> column.traits().canBeKey())) {
-            keyIndex(catalog, names(key));
-        }
-        for (int index : shape.key()) {
-            CatalogColumn column = matched.get(index);
-            CatalogColumn source = shape.columns().get(index);
-            Collation collation = source.collation();
-            // Without a collation nothing is known of the source's keys, but for a mapping its author vouches.
-            if (collation != null || (!column.traits().isPlain() && !shape.isMapped())) {
-                dialect.mergesKeys(target.db(), name, column, source)
-                        .ifPresent(reason -> findings.breaking(
-                                Kind.TARGET_KEY_UNSUITABLE,
-                                subject(index),
-                                new Sides(
-                                        collation == null ? "an exact comparison" : collation.name(),
-                                        "a looser comparison"),
-                                "Key column " + column.name() + " could merge keys that differ in the source: " + reason
-                                        + ".",
-                                "Then check again."));
-            }
-        }
-    }
-
-    /** A partitioned table's unique indexes must have its partitioning columns, so an index that begins with the key will do. */
-    private void keyIndex(CatalogTable catalog, List<String> key) {
-        List<List<String>> wider = catalog.uniqueKeys().stream()
-                .filter(unique -> !unique.partial()
-                        && names(matched).containsAll(unique.columns())
-                        && unique.columns().containsAll(key))
-                .map(CatalogTable.UniqueKey::columns)
-                .toList();
-        if (Stream.concat(wider.stream(), catalog.partitionIndexes().stream())
-                .anyMatch(index -> index.stream().limit(key.size()).toList().containsAll(key))) {
-            return;
-        }
-        boolean partitioned = !catalog.partitionedBy().isEmpty();
-        String columns = Stream.concat(
-                        key.stream(), wider.stream().limit(partitioned ? 0 : 1).flatMap(List::stream))
-                .distinct()
-                .map(dialect::quote)
-                .collect(joining(", ", " (", ")"));
-        findings.breaking(
-                Kind.TARGET_KEY_UNSUITABLE,
-                Subject.ENTITY,
-                new Sides((partitioned ? "an index on " : "a unique index on ") + key, "none"),
-                partitioned || !wider.isEmpty() ? "No index begins with the key." : "Nothing makes the key unique.",
-                partitioned
-                        ? run("CREATE INDEX ON " + dialect.quote(name) + columns)
-                        : "Run: ALTER TABLE " + dialect.quote(name)
-                                + (catalog.uniqueKeys().isEmpty() ? " ADD PRIMARY KEY" : " ADD UNIQUE") + columns
-                                + ";");
-    }
-
     private List<CatalogColumn> matchedKey() {
         return shape.key().stream().map(matched::get).toList();
     }
 
-    private static List<String> names(List<CatalogColumn> columns) {
-        return columns.stream().map(CatalogColumn::name).toList();
-    }
-
     private void unsuitable(Subject subject, Sides sides, String problem, String remedy) {
-        findings.breaking(Kind.TARGET_COLUMN_UNSUITABLE, subject, sides, problem, remedy);
-    }
-
-    private Subject subject(int index) {
-        return new Subject(
-                shape.member(index).orElse(null), shape.columns().get(index).name());
-    }
-
-    private String run(String statement) {
-        return run("Run: ", statement);
-    }
-
-    private String run(String advice, String statement) {
-        String remedy = advice + statement + ";";
-        statementsByRemedy.put(remedy, statement);
-        return remedy;
-    }
-
-    private static String describe(CatalogColumn column) {
-        return column.type() + (column.nullable() ? " NULL" : " NOT NULL");
+        findings.add(Kind.TARGET_COLUMN_UNSUITABLE, subject, sides, problem, remedy);
     }
 }

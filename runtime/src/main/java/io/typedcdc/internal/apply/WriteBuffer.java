@@ -1,6 +1,7 @@
 package io.typedcdc.internal.apply;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Collects a replica's writes, and hands out those that its table needs for them. */
 interface WriteBuffer {
@@ -20,6 +21,10 @@ interface WriteBuffer {
         return false;
     }
 
-    /** Says that the writes which follow belong to a new load. */
-    default void beginLoad() {}
+    /**
+     * Says that the writes which follow belong to a new load.
+     *
+     * @param empty null unless the first chunk has no row to write, so that only an entry of its own could show the load in a log
+     */
+    default void beginLoad(@Nullable Edit empty) {}
 }

@@ -1,6 +1,7 @@
 package io.typedcdc.internal.catalog;
 
 import io.typedcdc.internal.model.SqlType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,5 +57,9 @@ public record CatalogColumn(
     /** The same values in a copy of the column. */
     public CatalogColumn copyAs(String copyName, boolean copyNullable) {
         return new CatalogColumn(copyName, 0, type.stored(), copyNullable, Origin.WRITTEN, collation, false, traits);
+    }
+
+    public static List<String> names(List<CatalogColumn> columns) {
+        return columns.stream().map(CatalogColumn::name).toList();
     }
 }

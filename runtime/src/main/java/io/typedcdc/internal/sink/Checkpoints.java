@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.apply.Target;
-import io.typedcdc.internal.dialect.Dialect;
+import io.typedcdc.internal.dialect.CatalogDialect;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
@@ -28,7 +28,7 @@ public final class Checkpoints {
     /** The syncs whose checkpoint a connection like this one would find. */
     public static List<String> names(Db db) {
         Target target = new Target(db);
-        Dialect.SearchPath path = target.dialect().searchPath(db);
+        CatalogDialect.SearchPath path = target.dialect().searchPath(db);
         return path.schemas().stream()
                 .filter(target.dialect().schemasWith(db, CheckpointRow.TABLE)::contains)
                 .flatMap(schema -> CheckpointRow.tableIn(target, schema).select(Map.of(), CheckpointRow::read).stream()

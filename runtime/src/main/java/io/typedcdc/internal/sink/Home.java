@@ -3,7 +3,7 @@ package io.typedcdc.internal.sink;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.apply.Target;
-import io.typedcdc.internal.dialect.Dialect;
+import io.typedcdc.internal.dialect.CatalogDialect;
 import io.typedcdc.internal.jdbc.Db;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +19,7 @@ public record Home(String schema, String searchPath) {
 
     public static Home of(Db db, String sync) {
         Target target = new Target(db);
-        Dialect.SearchPath path = target.dialect().searchPath(db);
+        CatalogDialect.SearchPath path = target.dialect().searchPath(db);
         Set<String> candidates =
                 path.schemas().size() < 2 ? Set.of() : target.dialect().schemasWith(db, CheckpointRow.TABLE);
         for (String schema : path.schemas()) {
@@ -42,7 +42,7 @@ public record Home(String schema, String searchPath) {
     }
 
     /** Whether a checkpoint in one of the path's schemas was written through a connection like this one. */
-    static boolean isFor(CheckpointRow row, String schema, Dialect.SearchPath path) {
+    static boolean isFor(CheckpointRow row, String schema, CatalogDialect.SearchPath path) {
         return schema.equals(path.schemas().get(0))
                 || Fields.parse(row.state()).get(SEARCH_PATH, "").equals(path.setting());
     }

@@ -5,6 +5,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.apply.RowShape;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.catalog.CatalogTable;
+import io.typedcdc.internal.dialect.CatalogDialect;
 import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.engine.TryAgain;
@@ -26,7 +27,7 @@ final class TableWatch {
     private final Target target;
     private final Dialect dialect;
     private final TableName checkpoints;
-    private final Map<TableName, Dialect.Stamp> stamps = new HashMap<>();
+    private final Map<TableName, CatalogDialect.Stamp> stamps = new HashMap<>();
     private final Set<TableName> replicas = new LinkedHashSet<>();
     private final Set<TableName> workTables = new LinkedHashSet<>();
 
@@ -89,15 +90,15 @@ final class TableWatch {
         return new Identity.Table(table, content, objectId(stamps, table), objectId(stamps, checkpoints));
     }
 
-    private static long objectId(Map<TableName, Dialect.Stamp> stamps, TableName table) {
-        Dialect.Stamp stamp = stamps.get(table);
+    private static long objectId(Map<TableName, CatalogDialect.Stamp> stamps, TableName table) {
+        CatalogDialect.Stamp stamp = stamps.get(table);
         return stamp == null ? 0 : stamp.objectId();
     }
 
     /** Whether a replica's table is known to have changed, or a work table to have gone. */
     boolean seesChange() {
         List<TableName> needed = dialect.stampsDefinitions() ? List.copyOf(workTables) : List.of();
-        Map<TableName, Dialect.Stamp> now = dialect.stamps(
+        Map<TableName, CatalogDialect.Stamp> now = dialect.stamps(
                 target.db(), Stream.concat(replicas.stream(), needed.stream()).toList());
         return differ(replicas, now) || !now.keySet().containsAll(needed);
     }
@@ -107,7 +108,7 @@ final class TableWatch {
         return differ(tables, dialect.stamps(on.db(), tables));
     }
 
-    private boolean differ(Collection<TableName> tables, Map<TableName, Dialect.Stamp> now) {
+    private boolean differ(Collection<TableName> tables, Map<TableName, CatalogDialect.Stamp> now) {
         return tables.stream().anyMatch(table -> !Objects.equals(stamps.get(table), now.get(table)));
     }
 
@@ -119,7 +120,7 @@ final class TableWatch {
         if (written.isEmpty()) {
             return;
         }
-        Map<TableName, Dialect.Stamp> now = dialect.stamps(target.db(), written);
+        Map<TableName, CatalogDialect.Stamp> now = dialect.stamps(target.db(), written);
         if (written.stream().anyMatch(table -> objectId(stamps, table) != objectId(now, table))) {
             throw changed(null);
         }
