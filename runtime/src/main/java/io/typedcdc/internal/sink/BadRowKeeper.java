@@ -1,11 +1,9 @@
 package io.typedcdc.internal.sink;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.typedcdc.CdcException;
-import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
 import io.typedcdc.Position;
 import io.typedcdc.internal.apply.BadRow;
@@ -19,7 +17,6 @@ import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.engine.Redo;
 import io.typedcdc.internal.engine.ReloadRequest;
 import io.typedcdc.internal.engine.TableCopy;
-import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.ChangeFeed;
@@ -33,9 +30,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,12 +48,11 @@ final class BadRowKeeper implements BadRows {
     final Suspects suspects;
     final OpenEntries entries;
 
-    /** By this transaction, of those that {@link Suspects#singly} counts. */
-    int deliveredSingly;
+    /** By this transaction, of those that {@link Suspects#toDeliverSingly} counts. */
+    private int deliveredSingly;
 
     /** The id of the entry that is being retried. */
-    @Nullable
-    String retried;
+    private @Nullable String retried;
 
     private final SinkConfig config;
     private final Destinations destinations;
@@ -98,10 +94,7 @@ final class BadRowKeeper implements BadRows {
         ids = stored.states().equals(at.states()) ? ids : null;
         at = stored;
         if (entries.size() > 0 || openBefore > 0) {
-            sieves.values()
-                    .forEach(sieve -> sieve.open = sieve.entries().values().stream()
-                            .mapToInt(List::size)
-                            .sum());
+            sieves.values().forEach(Sieve::countOpen);
         }
         openBefore = entries.size();
     }
@@ -125,7 +118,7 @@ final class BadRowKeeper implements BadRows {
     void beforeCommit(Checkpoint next) {
         if (redo != null) {
             throw blame(redo, () -> {
-                suspects.inTheWay = passingOver;
+                suspects.setInTheWay(passingOver);
                 return true;
             });
         }
@@ -158,7 +151,7 @@ final class BadRowKeeper implements BadRows {
             suspects.removeIf(it -> used.contains(it)
                     || (atRest && !it.to().commitLsn().isAfter(next.position().lsn())));
         }
-        suspects.singly -= deliveredSingly;
+        suspects.deliverSingly(suspects.toDeliverSingly() - deliveredSingly);
         deliveredSingly = 0;
         used.clear();
         passingOver = false;
@@ -191,24 +184,24 @@ final class BadRowKeeper implements BadRows {
             news |= sieveOf(culprit).suspect(bad, culprit);
         }
         if (news) {
-            suspects.corrections = new Corrections();
+            suspects.restartCorrections();
         }
         if (retrying || loaded || (hasRoom() && news)) {
             return news ? new Redo(bad) : stop(bad);
         }
-        suspects.inTheWay = true;
+        suspects.setInTheWay(true);
         return !passingOver || (news && !hopeless) ? new Redo(bad) : stop(bad);
     }
 
     @Override
     public boolean areInTheWay() {
-        return suspects.inTheWay;
+        return suspects.areInTheWay();
     }
 
     @Override
     public Span lookAhead(
             Map<Destination, Lsn> positions, Lsn head, Function<Map<CapturedTable<?, ?>, Lsn>, ChangeFeed> feeds) {
-        suspects.inTheWay = false;
+        suspects.setInTheWay(false);
         passingOver = true;
         Map<ReplicaSieve, Lsn> searched = new HashMap<>();
         Set<ReplicaSieve> inConflict = new HashSet<>();
@@ -233,7 +226,7 @@ final class BadRowKeeper implements BadRows {
         }
         inConflict.forEach(sieve -> searched.put(sieve, requireNonNull(positions.get(sieve.destination))));
         Lsn first = Collections.min(commits);
-        Lsn last = suspects.corrections.search(searched, inConflict, head, feeds);
+        Lsn last = suspects.corrections().search(searched, inConflict, head, feeds);
         if (searched.keySet().stream().anyMatch(Sieve::keepsTraces)) {
             outside.ask(() -> {
                 entries.table().createIfMissing();
@@ -283,6 +276,25 @@ final class BadRowKeeper implements BadRows {
         redo = failure;
     }
 
+    /** Runs the retry of an entry, and passes on its result. */
+    boolean whileRetrying(String id, BooleanSupplier retry) {
+        retried = id;
+        try {
+            return retry.getAsBoolean();
+        } finally {
+            retried = null;
+        }
+    }
+
+    /** A change that fails again keeps its id. */
+    String idOfNextEntry() {
+        return retried != null ? retried : UUID.randomUUID().toString();
+    }
+
+    void noteDeliveredSingly(int rows) {
+        deliveredSingly += rows;
+    }
+
     void flush() {
         destinations.flush();
     }
@@ -319,7 +331,7 @@ final class BadRowKeeper implements BadRows {
 
     /** Whether a change may be set aside for this failure of a handler. */
     boolean mayBlame(CdcException failure) {
-        return (config.mostRejected() > 0 || retrying) && mayBeTheRows(failure);
+        return (config.mostRejected() > 0 || retrying) && RowFailures.mayBeTheRows(failure);
     }
 
     /** Returns the failure. If it is still the same after the rollback, {@code learn} is called, and says whether that was news. */
@@ -345,34 +357,9 @@ final class BadRowKeeper implements BadRows {
                                 false)));
     }
 
-    static boolean mayBeTheRows(CdcException failure) {
-        return (failure.code() == Code.HANDLER_FAILED || failure.code() == Code.VALUE_REJECTED)
-                && !failure.isTransient()
-                && BadRow.mayCause(failure);
-    }
-
-    /** The user's exceptions may quote values, so only our own messages are repeated. */
-    static String reasonOf(CdcException failure) {
-        Throwable cause = requireNonNullElse(failure.getCause(), failure);
-        if (failure.code() == Code.VALUE_REJECTED) {
-            return String.valueOf((cause instanceof CdcException ? cause : failure).getMessage());
-        }
-        return cause.getClass().getName()
-                + DatabaseException.in(cause)
-                        .map(it -> " (" + it.redacted("write").failure().getMessage() + ")")
-                        .orElseGet(() -> Stream.of(cause.getStackTrace())
-                                .findFirst()
-                                .map(frame -> " at " + frame)
-                                .orElse(""));
-    }
-
     CdcException full(CdcException failure) {
-        return new CdcException(failure.code(), failure.getMessage() + atTheLimit(), failure.getCause());
-    }
-
-    private String atTheLimit() {
-        return " It was not set aside, since sync " + config.name() + " may have no more than " + config.mostRejected()
-                + " open in typed_cdc_rejected. Retry or discard those with RejectedChanges, or give setAsideRejected a higher limit.";
+        return new CdcException(
+                failure.code(), failure.getMessage() + RowFailures.atTheLimit(config), failure.getCause());
     }
 
     private BadRow stop(BadRow bad) {
@@ -385,7 +372,9 @@ final class BadRowKeeper implements BadRows {
         return new BadRow(
                 new CdcException(
                         bad.code(),
-                        bad.getMessage() + wayOn + (config.mostRejected() > 0 && !hasRoom() ? atTheLimit() : ""),
+                        bad.getMessage()
+                                + wayOn
+                                + (config.mostRejected() > 0 && !hasRoom() ? RowFailures.atTheLimit(config) : ""),
                         bad.getCause()),
                 List.of(first));
     }

@@ -83,9 +83,10 @@ final class EntryRequests {
                 .toList();
         boolean whole = transaction.stream().allMatch(Optional::isPresent);
         for (RejectedTable.Entry entry : stored) {
-            keeper.retried = entry.head().id();
+
             if ((!whole && isOfATransaction(entry.head()))
-                    || !sieveOf(entry.head()).retry(entry)) {
+                    || !keeper.whileRetrying(
+                            entry.head().id(), () -> sieveOf(entry.head()).retry(entry))) {
                 entries.add(entry);
                 LOG.warn(
                         "Sync {} lacks the values to retry change {} of {}. Call reload() with its table",
@@ -94,7 +95,7 @@ final class EntryRequests {
                         entry.label());
             }
         }
-        keeper.retried = null;
+
         destinations.endTransaction(
                 commit, wanted -> transaction.stream().flatMap(Optional::stream).iterator());
     }

@@ -13,6 +13,7 @@ import io.typedcdc.internal.source.RawChange;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,7 @@ final class HandlerDestination implements Destination {
     private final Supplier<Connection> loan;
 
     /** Null without a target. */
-    @Nullable
-    HandlerSieve sieve;
+    private @Nullable HandlerSieve sieve;
 
     /** @param transactions null unless the transaction handler receives this table */
     HandlerDestination(
@@ -40,6 +40,11 @@ final class HandlerDestination implements Destination {
         this.subscriptions = subscriptions;
         this.transactions = transactions;
         this.loan = loan;
+    }
+
+    /** @param hidden the columns whose values must not be stored with a change that is set aside */
+    void sieveWith(BadRowKeeper keeper, Set<Integer> hidden) {
+        sieve = keeper.add(new HandlerSieve(keeper, this, hidden));
     }
 
     @Override
@@ -59,7 +64,7 @@ final class HandlerDestination implements Destination {
 
     @Override
     public int rejected() {
-        return sieve == null ? 0 : sieve.open;
+        return sieve == null ? 0 : sieve.open();
     }
 
     @Override

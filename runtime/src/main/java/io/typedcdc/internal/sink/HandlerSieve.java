@@ -77,7 +77,7 @@ final class HandlerSieve extends Sieve {
 
     /** Gives loaded rows to the transaction handler: all at once, unless it has failed on some of these. */
     void deliver(List<RawChange<?, ?>> rows, Consumer<List<RawChange<?, ?>>> handler) {
-        int singly = Math.min(rows.size(), keeper.suspects.singly);
+        int singly = Math.min(rows.size(), keeper.suspects.toDeliverSingly());
         for (int from = 0; from < rows.size(); from = from < singly ? from + 1 : rows.size()) {
             List<RawChange<?, ?>> some = rows.subList(from, from < singly ? from + 1 : rows.size());
             try {
@@ -89,12 +89,12 @@ final class HandlerSieve extends Sieve {
                 throw some.size() == 1
                         ? blame(some.get(0), e)
                         : keeper.blame(e, () -> {
-                            keeper.suspects.singly = rows.size();
+                            keeper.suspects.deliverSingly(rows.size());
                             return true;
                         });
             }
         }
-        keeper.deliveredSingly += singly;
+        keeper.noteDeliveredSingly(singly);
     }
 
     @Override
@@ -177,7 +177,7 @@ final class HandlerSieve extends Sieve {
                     .put(CHANGED, change.maskByColumn())
                     .put(REPROCESSING, (reprocessing || (capture != null && !capture.isComplete())) ? true : null);
         }
-        setAside(StoredValues.key(change.keyRow(), key), change.position(), BadRowKeeper.reasonOf(failure), values);
+        setAside(StoredValues.key(change.keyRow(), key), change.position(), RowFailures.reasonOf(failure), values);
     }
 
     private @Nullable Object @Nullable [] withoutHidden(@Nullable Object @Nullable [] row) {

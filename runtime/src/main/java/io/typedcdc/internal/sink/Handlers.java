@@ -53,14 +53,14 @@ public final class Handlers implements Destinations {
         }
         for (Destination destination : all) {
             TableSpec spec = destination.source().spec();
-            ((HandlerDestination) destination).sieve = keeper.add(new HandlerSieve(
-                    keeper,
-                    destination,
-                    IntStream.range(0, spec.columns().size())
-                            .filter(i -> hidden.contains(spec.table().quoted()
-                                    + spec.columns().get(i).name()))
-                            .boxed()
-                            .collect(Collectors.toSet())));
+            ((HandlerDestination) destination)
+                    .sieveWith(
+                            keeper,
+                            IntStream.range(0, spec.columns().size())
+                                    .filter(i -> hidden.contains(spec.table().quoted()
+                                            + spec.columns().get(i).name()))
+                                    .boxed()
+                                    .collect(Collectors.toSet()));
         }
     }
 

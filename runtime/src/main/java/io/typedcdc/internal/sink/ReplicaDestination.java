@@ -131,7 +131,7 @@ final class ReplicaDestination implements TableCopy {
 
     @Override
     public int rejected() {
-        return sieve.open;
+        return sieve.open();
     }
 
     ReplicaTables.Opened opened() {

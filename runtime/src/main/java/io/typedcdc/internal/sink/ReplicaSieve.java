@@ -159,7 +159,7 @@ final class ReplicaSieve extends Sieve {
             CdcException failure = e instanceof CdcException own
                     ? own
                     : HandlerDestination.failed("Filtering, mapping or masking failed on " + change.describe(), e);
-            if (!BadRowKeeper.mayBeTheRows(failure)) {
+            if (!RowFailures.mayBeTheRows(failure)) {
                 throw failure;
             }
             return new BadRow(
@@ -174,7 +174,7 @@ final class ReplicaSieve extends Sieve {
                             writer.table().name(),
                             planner.keyOnly(edit),
                             BadRow.Kind.SHAPE,
-                            BadRowKeeper.reasonOf(failure))));
+                            RowFailures.reasonOf(failure))));
         }
     }
 
@@ -215,7 +215,7 @@ final class ReplicaSieve extends Sieve {
     }
 
     private boolean isCorrected(String key, Position position) {
-        return keeper.suspects.corrections.replace(label, key, position)
+        return keeper.suspects.corrections().replace(label, key, position)
                 || (mode == ReplicaSpec.Mode.CHANGE_LOG && position.operation() == RawChange.DELETE);
     }
 

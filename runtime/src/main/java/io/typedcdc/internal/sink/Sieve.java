@@ -9,8 +9,6 @@ import io.typedcdc.internal.source.RawChange;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.UUID;
 
 /** Stands between one destination and its changes. It sets the bad ones aside, and settles entries as their rows change again. */
 abstract class Sieve {
@@ -19,7 +17,7 @@ abstract class Sieve {
     final String label;
 
     /** How many entries were open at the last commit. Any thread may read it. */
-    volatile int open;
+    private volatile int open;
 
     Sieve(BadRowKeeper keeper, Destination destination) {
         this.keeper = keeper;
@@ -38,6 +36,14 @@ abstract class Sieve {
     /** Whether a change is set aside, and retried, only with all that the transaction handler gets of its commit. */
     boolean goesWithItsCommit(Position position) {
         return destination.takesWholeTransactions() && position.operation() != RawChange.LOADED;
+    }
+
+    int open() {
+        return open;
+    }
+
+    void countOpen() {
+        open = entries().values().stream().mapToInt(List::size).sum();
     }
 
     CapturedTable<?, ?> source() {
@@ -69,9 +75,7 @@ abstract class Sieve {
 
     void setAside(String key, Position position, String reason, Fields values) {
         String state = requireNonNull(keeper.idOf(destination));
-        // A change that fails again keeps its id.
-        String id = Objects.requireNonNullElseGet(
-                keeper.retried, () -> UUID.randomUUID().toString());
+        String id = keeper.idOfNextEntry();
         keeper.entries.add(new RejectedTable.Entry(
                 new RejectedTable.Open(id, state, key, position),
                 label,

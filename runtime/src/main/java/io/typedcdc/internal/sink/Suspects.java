@@ -50,13 +50,13 @@ final class Suspects {
     private final Map<String, Map<String, List<Suspect>>> byLabelAndKey = new HashMap<>();
 
     /** Whether a replica's bad row has stopped the sync. */
-    boolean inTheWay;
+    private boolean inTheWay;
 
     /** What the search for corrections has found so far. */
-    Corrections corrections = new Corrections();
+    private Corrections corrections = new Corrections();
 
     /** How many loaded rows go to the transaction handler one by one, to find the one that it failed on. */
-    int singly;
+    private int singly;
 
     /** A load may begin after another commit the next time. */
     static Position placeOf(Position position) {
@@ -69,6 +69,31 @@ final class Suspects {
 
     static Position endOf(Lsn commit) {
         return new Position(commit, Integer.MAX_VALUE, Lsn.ZERO, 0);
+    }
+
+    boolean areInTheWay() {
+        return inTheWay;
+    }
+
+    void setInTheWay(boolean now) {
+        inTheWay = now;
+    }
+
+    Corrections corrections() {
+        return corrections;
+    }
+
+    /** The search so far did not know of a row that has failed since. */
+    void restartCorrections() {
+        corrections = new Corrections();
+    }
+
+    int toDeliverSingly() {
+        return singly;
+    }
+
+    void deliverSingly(int rows) {
+        singly = rows;
     }
 
     boolean isEmpty() {
@@ -124,7 +149,7 @@ final class Suspects {
 
     void clear() {
         byLabelAndKey.clear();
-        corrections = new Corrections();
+        restartCorrections();
         inTheWay = false;
         singly = 0;
     }

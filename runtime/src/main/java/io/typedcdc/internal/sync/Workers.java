@@ -84,15 +84,9 @@ public final class Workers {
     /** Begins the turns that are due and have a place, and tells long ones whether others wait. */
     private void dispatch() {
         long now = System.nanoTime();
-        // Where a pool or a server is only busy, each further thread would make the others look stuck too.
-        long free = places
-                - (limited ? Math.max(0, count(job -> !job.hasPlace(now) && now - job.began < SILENT) - places) : 0);
-        while (count(job -> job.hasPlace(now)) < free) {
-            // The last place goes to a slow one only if the quick ones have had it for a while.
-            long forSlow = now - longTurnEnded > SLICE ? free : free - 1;
-            boolean slowMay = isDue(slow, now)
-                    && count(job -> job.wasLong && now - job.began < stuck) < places / 2
-                    && count(job -> job.hasPlace(now) && (job.wasLong || now - job.began > SLICE)) < forSlow;
+        long usable = usablePlaces(now);
+        while (count(job -> job.hasPlace(now)) < usable) {
+            boolean slowMay = slowMayBegin(usable, now);
             if (!slowMay && !isDue(quick, now)) {
                 break;
             }
@@ -101,8 +95,23 @@ public final class Workers {
             from.remove();
         }
         supplyThreads();
-        boolean waiting = limited && (isDue(quick, now - TICK) || isDue(slow, now - TICK));
-        running.forEach(job -> job.over |= waiting && job.working && now - job.began > SLICE);
+        if (limited && (isDue(quick, now - TICK) || isDue(slow, now - TICK))) {
+            running.forEach(job -> job.over |= job.working && now - job.began > SLICE);
+        }
+    }
+
+    /** Where a pool or a server is only busy, each further thread would make the others look stuck too. */
+    private long usablePlaces(long now) {
+        long gaveUpLately = limited ? count(job -> !job.hasPlace(now) && now - job.began < SILENT) : 0;
+        return places - Math.max(0, gaveUpLately - places);
+    }
+
+    /** Slow ones begin in half of the places at most, and in the last only if the quick ones have had it for a while. */
+    private boolean slowMayBegin(long usable, long now) {
+        long forSlow = now - longTurnEnded > SLICE ? usable : usable - 1;
+        return isDue(slow, now)
+                && count(job -> job.wasLong && now - job.began < stuck) < places / 2
+                && count(job -> job.hasPlace(now) && (job.wasLong || now - job.began > SLICE)) < forSlow;
     }
 
     private static boolean isDue(Queue<Job> queue, long time) {
