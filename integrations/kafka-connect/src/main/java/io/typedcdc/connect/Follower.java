@@ -12,7 +12,7 @@ import io.typedcdc.internal.engine.Progress;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.source.Bookmark;
 import io.typedcdc.internal.source.Source;
-import io.typedcdc.internal.sync.Pace;
+import io.typedcdc.internal.sync.PollPause;
 import io.typedcdc.internal.sync.RetryPolicy;
 import io.typedcdc.internal.sync.Runs;
 import java.time.Duration;
@@ -39,7 +39,7 @@ final class Follower {
     private final DataSource dataSource;
     private final TableChoice choice;
     private final KafkaSink sink;
-    private final Pace pace;
+    private final PollPause pollPause;
     private final Clock clock;
     private RetryPolicy retries = RetryPolicy.endless();
     private volatile @Nullable Running running;
@@ -54,7 +54,7 @@ final class Follower {
         this.choice = choice;
         this.sink = sink;
         this.clock = clock;
-        this.pace = new Pace(settings.duration(Settings.POLL));
+        this.pollPause = new PollPause(settings.duration(Settings.POLL));
     }
 
     /**
@@ -133,7 +133,7 @@ final class Follower {
         retries = RetryPolicy.endless();
         report(outcome.get());
         sink.heartbeatIfDue();
-        return pace.after(clock.since(began), sink.read().position().equals(before));
+        return pollPause.after(clock.since(began), sink.read().position().equals(before));
     }
 
     /** A task that waits for capture looks as if it ran, so the log must say why nothing comes. */
@@ -164,7 +164,8 @@ final class Follower {
         Duration timeout = settings.duration(Settings.TIMEOUT);
         List<CdcTable<?, ?>> tables = chosen.tables();
         Source source = new Source(dataSource, tables, timeout);
-        Runnable readZone = () -> sink.origins().setZone(source.timeline().now().getOffset());
+        Runnable readZone =
+                () -> sink.sourceBlocks().setZone(source.timeline().now().getOffset());
         sink.watch(
                 () -> {
                     requireSameChoice(chosen, source);

@@ -63,7 +63,7 @@ final class KafkaSink implements Sink {
     private final String database;
     private final Outbox outbox;
     private final Map<String, String> partition;
-    private final Origins origins;
+    private final SourceBlocks sourceBlocks;
     private final @Nullable Lsn start;
     private Patterns reload;
     private Checkpoint checkpoint;
@@ -89,7 +89,7 @@ final class KafkaSink implements Sink {
         this.database = database;
         this.outbox = outbox;
         this.partition = Offset.partition(settings, database);
-        this.origins = new Origins(settings.getString(Settings.PREFIX), database);
+        this.sourceBlocks = new SourceBlocks(settings.getString(Settings.PREFIX), database);
         this.start = read.start();
         this.reload = read.reload();
         this.checkpoint = read.checkpoint();
@@ -104,8 +104,8 @@ final class KafkaSink implements Sink {
         isOutdated = outdated;
     }
 
-    Origins origins() {
-        return origins;
+    SourceBlocks sourceBlocks() {
+        return sourceBlocks;
     }
 
     /** A position that an offset gave holds for the tables that the connector begins with, and not for those that join later. */
@@ -156,13 +156,13 @@ final class KafkaSink implements Sink {
         int id = table.identity().objectId();
         for (DestinationState state : checkpoint.states().values()) {
             if (state.identity().source().objectId() == id) {
-                Consumers.requireNothingRevealed(
+                TopicChecks.requireNothingRevealed(
                         table, state.identity().source().name(), settings);
-                Consumers.requireSameKey(
+                TopicChecks.requireSameKey(
                         table, reload.match(table.spec().table().toString()) ? null : keys.get(id));
             }
         }
-        keys.put(id, Consumers.keyOf(table));
+        keys.put(id, TopicChecks.keyOf(table));
     }
 
     /** A table that joins without a load was captured before it was noticed, so it begins with the oldest change that there is. */
@@ -202,7 +202,7 @@ final class KafkaSink implements Sink {
 
     @Override
     public Checkpoint commit(Checkpoint from, Supplier<Checkpoint> work) {
-        origins.restart();
+        sourceBlocks.restart();
         try {
             checkpoint = withEarlyStarts(from, work.get()).withRevision(from.revision() + 1);
             // A table that loads, or that has got past its mark, has no more use for it.
@@ -290,7 +290,7 @@ final class KafkaSink implements Sink {
 
     /** Connect runs one task for a database, and fences those before it. */
     @Override
-    public void seize(String lease) {}
+    public void takeLease(String lease) {}
 
     @Override
     public void abort() {}
@@ -326,12 +326,13 @@ final class KafkaSink implements Sink {
         @Override
         public void load(LoadedRows chunk) {
             sendIfFull();
-            chunk.rows().forEach(row -> write(row, origins.of(table.identity().name(), row)));
+            chunk.rows()
+                    .forEach(row -> write(row, sourceBlocks.of(table.identity().name(), row)));
         }
 
         @Override
         public void accept(RawChange<?, ?> change, boolean reprocessing) {
-            Struct origin = origins.of(table.identity().name(), change);
+            Struct origin = sourceBlocks.of(table.identity().name(), change);
             Position mark = sent.get(id);
             if (mark == null || change.position().compareTo(mark) > 0) {
                 sendIfFull();

@@ -89,11 +89,11 @@ final class Outbox {
 
     /** The next batch. Each ends with a piece, whose last record has the offset that covers it. */
     @SuppressWarnings("WaitNotInLoop") // The worker asks again.
-    synchronized List<SourceRecord> take(Duration patience) throws InterruptedException {
+    synchronized List<SourceRecord> take(Duration timeout) throws InterruptedException {
         toRelease.forEach(Outgoing::release);
         toRelease = List.of();
         if (pieces.isEmpty() && !closed) {
-            wait(patience.toMillis());
+            wait(timeout.toMillis());
         }
         Piece first = pieces.poll();
         if (first == null) {

@@ -150,7 +150,7 @@ final class TableRecords {
         Struct value = new Struct(hasStrayNull(before) || hasStrayNull(after) ? lenientEnvelope : envelope);
         put(value, "before", change, before);
         put(value, "after", change, after);
-        return Origins.stamp(value.put("source", origin).put("op", op), Instant.now());
+        return SourceBlocks.stamp(value.put("source", origin).put("op", op), Instant.now());
     }
 
     private boolean hasStrayNull(@Nullable Object @Nullable [] row) {
@@ -199,7 +199,7 @@ final class TableRecords {
                 .version(2)
                 .field("before", row)
                 .field("after", row)
-                .field("source", Origins.SCHEMA)
+                .field("source", SourceBlocks.SCHEMA)
                 .field("transaction", TRANSACTION)
                 .field("op", Schema.STRING_SCHEMA)
                 .field("ts_ms", Schema.OPTIONAL_INT64_SCHEMA)

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows some of a connector's databases, which take turns on a few threads. */
 public final class TypedCdcTask extends SourceTask {
     /** The worker can stop or pause a task only between two polls. */
-    private static final Duration PATIENCE = Duration.ofMillis(500);
+    private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
 
     /** How long a database with much to read keeps its thread while another waits for one. */
     private static final Duration TURN = Duration.ofSeconds(5);
@@ -69,7 +69,7 @@ public final class TypedCdcTask extends SourceTask {
 
     @Override
     public @Nullable List<SourceRecord> poll() throws InterruptedException {
-        List<SourceRecord> batch = outbox.take(PATIENCE);
+        List<SourceRecord> batch = outbox.take(LONGEST_WAIT);
         return batch.isEmpty() ? null : batch;
     }
 

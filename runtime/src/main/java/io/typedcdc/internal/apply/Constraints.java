@@ -52,7 +52,7 @@ final class Constraints {
     }
 
     /** The columns in which NULL may end a conflict that the conditions here miss. A computed column may read any. */
-    List<CatalogColumn> blankable() {
+    List<CatalogColumn> nullableInUnknownIndexes() {
         List<String> indexed =
                 opaque.stream().flatMap(unique -> unique.columns().stream()).toList();
         boolean computed = catalog.columns().stream()

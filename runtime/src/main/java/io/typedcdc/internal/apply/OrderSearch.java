@@ -155,7 +155,7 @@ final class OrderSearch implements ConstraintSolver {
             return stillNeeded;
         }
         deleteInOrder(FEW_PASSES);
-        deleting.forEach(rows -> succeeds(rows::detachDoomed));
+        deleting.forEach(rows -> succeeds(rows::detachDeleted));
         do {
             deleteInOrder(Integer.MAX_VALUE);
         } while (any(deleting, WaitingRows::deleteOwnParents));

@@ -80,9 +80,9 @@ final class OrderedWrites {
         graph.start();
         writeReady();
         if (spareValues) {
-            constraints.uniques().forEach(unique -> untie(unique, graph.knots(unique.name())));
+            constraints.uniques().forEach(unique -> breakCycles(unique, graph.blockingWaits(unique.name())));
             // What is left are cycles that run through several constraints.
-            constraints.uniques().forEach(unique -> untie(unique, graph.open(unique.name())));
+            constraints.uniques().forEach(unique -> breakCycles(unique, graph.open(unique.name())));
         }
         return wrote && refusal == null;
     }
@@ -115,11 +115,11 @@ final class OrderedWrites {
     }
 
     private void readDeletes() {
-        String doomed = work.quoted() + " w JOIN " + dialect.quote(layout.name()) + " t ON "
+        String toDelete = work.quoted() + " w JOIN " + dialect.quote(layout.name()) + " t ON "
                 + dialect.sameKey(layout, "t", "w");
         for (CatalogTable.ForeignKey key : constraints.toItself()) {
             readWaits(
-                    doomed + " JOIN " + dialect.quote(layout.name()) + " c ON " + constraints.isChild(key)
+                    toDelete + " JOIN " + dialect.quote(layout.name()) + " c ON " + constraints.isChild(key)
                             + joinWork("c") + " WHERE " + work.is(Action.DELETE) + " AND "
                             + work.is("v", Action.DELETE),
                     null);
@@ -127,7 +127,7 @@ final class OrderedWrites {
         // A delete could cascade to a child that is to stay, or is yet to move.
         for (CatalogTable.ForeignKey key : constraints.children()) {
             String andStays = key.child().equals(layout.name()) ? " AND NOT " + work.hasRowFor("c", Action.DELETE) : "";
-            readBlocked(doomed + " WHERE " + work.is(Action.DELETE) + " AND " + constraints.hasChild(key, andStays));
+            readBlocked(toDelete + " WHERE " + work.is(Action.DELETE) + " AND " + constraints.hasChild(key, andStays));
         }
     }
 
@@ -173,7 +173,7 @@ final class OrderedWrites {
         }
     }
 
-    private void untie(CatalogTable.UniqueKey unique, List<WaitGraph.Wait> waits) {
+    private void breakCycles(CatalogTable.UniqueKey unique, List<WaitGraph.Wait> waits) {
         if (waits.isEmpty()) {
             return;
         }

@@ -121,7 +121,10 @@ final class SpareValues {
                 ? row[index]
                 : extreme(place == Place.ABOVE ? "MAX" : "MIN", column, group);
         Stream<Object> values = column.traits().labels().isEmpty()
-                ? Stream.iterate(start, Objects::nonNull, value -> Neighbours.of(value, place == Place.BELOW ? -1 : 1))
+                ? Stream.iterate(
+                                start,
+                                Objects::nonNull,
+                                value -> AdjacentValues.of(value, place == Place.BELOW ? -1 : 1))
                         .skip(1)
                         .limit(2L * MOST_VALUES)
                 : column.traits().labels().stream().sorted().map(label -> label);

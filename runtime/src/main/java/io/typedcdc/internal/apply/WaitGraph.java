@@ -125,8 +125,8 @@ final class WaitGraph {
     }
 
     /** Of those, one in each cycle and the last of each chain. Ending them lets all of the others end. */
-    List<Wait> knots(String index) {
-        List<Wait> knots = new ArrayList<>();
+    List<Wait> blockingWaits(String index) {
+        List<Wait> blockingWaits = new ArrayList<>();
         Map<Node, Node> reachedFrom = new HashMap<>();
         for (Node first : nodes()) {
             Wait last = null;
@@ -134,7 +134,7 @@ final class WaitGraph {
             while (reachedFrom.putIfAbsent(node, first) == null) {
                 Wait next = open(node, index).findFirst().orElse(null);
                 if (next == null) {
-                    // The end of a chain, which is a knot for whichever walk comes to it.
+                    // The end of a chain, which counts for whichever walk comes to it.
                     reachedFrom.remove(node);
                     break;
                 }
@@ -142,10 +142,10 @@ final class WaitGraph {
                 node = next.blocker;
             }
             if (last != null && first.equals(reachedFrom.getOrDefault(node, first))) {
-                knots.add(last);
+                blockingWaits.add(last);
             }
         }
-        return knots;
+        return blockingWaits;
     }
 
     private static Stream<Wait> open(Node node, String index) {

@@ -81,7 +81,7 @@ final class WaitingRows {
     /** Where nothing tells which row holds the value that another needs, all of them hold NULL in between. */
     boolean upsertThroughNull() {
         return !hasTriggers()
-                && constraints.blankable().stream()
+                && constraints.nullableInUnknownIndexes().stream()
                         .anyMatch(column -> target.changes(() -> {
                             target.write(
                                     layout.name(),
@@ -163,7 +163,7 @@ final class WaitingRows {
     }
 
     /** Lets rows that refer to each other be deleted. */
-    void detachDoomed() {
+    void detachDeleted() {
         String assignments = constraints.detached("t").entrySet().stream()
                 .map(value -> dialect.quote(value.getKey()) + " = " + value.getValue())
                 .collect(joining(", "));

@@ -39,10 +39,10 @@ public final class TypeCoverage {
 
     /** Whether a member for the one type takes each value of the other either exactly or not at all. */
     public static boolean areReadAlike(SqlType one, SqlType other) {
-        return kin(one.family()) == kin(other.family());
+        return readAs(one.family()) == readAs(other.family());
     }
 
-    private static SqlType.Family kin(SqlType.Family family) {
+    private static SqlType.Family readAs(SqlType.Family family) {
         return switch (family) {
             case BIT, INTEGER -> SqlType.Family.DECIMAL;
             case REAL -> SqlType.Family.FLOAT;

@@ -123,8 +123,8 @@ final class CatchUp implements Task {
                                                         .positionOf(it.getValue())
                                                         .lsn())),
                                 head.lsn(),
-                                tables -> source.feed(tables, head.lsn(), windowSize, timed, Continuity.RELOAD));
-        this.feed = source.feed(processed, head.lsn(), windowSize, timed, Continuity.RELOAD);
+                                tables -> source.feed(tables, head.lsn(), windowSize, timed, GapCheck.RELOAD));
+        this.feed = source.feed(processed, head.lsn(), windowSize, timed, GapCheck.RELOAD);
         this.done = !checkpoint.earliest(streaming.values()).lsn().isBefore(head.lsn()) && !held.hasRows(checkpoint);
     }
 
@@ -139,18 +139,18 @@ final class CatchUp implements Task {
     }
 
     @Override
-    public Supplier<Checkpoint> next(Checkpoint from, Tally tally) {
-        return () -> window(from, tally);
+    public Supplier<Checkpoint> next(Checkpoint from, CommitCounts counts) {
+        return () -> window(from, counts);
     }
 
-    private Checkpoint window(Checkpoint from, Tally tally) {
+    private Checkpoint window(Checkpoint from, CommitCounts counts) {
         Checkpoint at = from;
         address(at);
         Bookmark end = Bookmark.of(head);
         Lsn next = feed.nextCommit();
         for (long size = windowSize;
-                next != null && (tally.total() < size || !next.isAfter(span.to()));
-                size = grown(size, tally)) {
+                next != null && (counts.total() < size || !next.isAfter(span.to()));
+                size = grown(size, counts)) {
             Bookmark commit = new Bookmark(next, feed.nextCommitTime());
             if ((!overlapping.isEmpty() || !held.isEmpty()) && !span.joins(next)) {
                 // A replica that is exact from here on must get this commit as one of its own, not netted with the
@@ -162,7 +162,7 @@ final class CatchUp implements Task {
                     address(at);
                 }
             }
-            deliver(commit, tally);
+            deliver(commit, counts);
             next = feed.nextCommit();
             end = next == null ? Bookmark.of(head) : commit;
             if ((destinations.needCommit() || timeIsUp.getAsBoolean()) && (next == null || next.isAfter(span.to()))) {
@@ -179,10 +179,10 @@ final class CatchUp implements Task {
     }
 
     /** In steps, since looking at the clock after each small commit would show in the speed. */
-    private long grown(long size, Tally tally) {
+    private long grown(long size, CommitCounts counts) {
         long most = windowsGrow ? (long) GROWTH * windowSize : windowSize;
-        return tally.total() >= size && size < most && tally.elapsed().compareTo(GROWS_FOR) < 0
-                ? Math.min(most, tally.total() + windowSize / GROWTH)
+        return counts.total() >= size && size < most && counts.elapsed().compareTo(GROWS_FOR) < 0
+                ? Math.min(most, counts.total() + windowSize / GROWTH)
                 : size;
     }
 
@@ -194,9 +194,9 @@ final class CatchUp implements Task {
                         destination, at.positionOf(id).lsn(), at.stateOf(id).overlap())));
     }
 
-    private void deliver(Bookmark commit, Tally tally) {
+    private void deliver(Bookmark commit, CommitCounts counts) {
         for (RawChange<?, ?> change = feed.nextOf(commit.lsn()); change != null; change = feed.nextOf(commit.lsn())) {
-            tally.count(change);
+            counts.count(change);
             for (Receiver receiver : requireNonNull(receivers.get(change.table()))) {
                 if (commit.lsn().isAfter(receiver.after())) {
                     receiver.destination().accept(change, isReprocessing(receiver, commit));
@@ -228,7 +228,7 @@ final class CatchUp implements Task {
                 }
             }
         }
-        ChangeFeed again = source.feed(tables, commit.lsn(), windowSize, true, Continuity.RELOAD);
+        ChangeFeed again = source.feed(tables, commit.lsn(), windowSize, true, GapCheck.RELOAD);
         return Stream.<RawChange<?, ?>>generate(() -> again.nextOf(commit.lsn()))
                 .takeWhile(Objects::nonNull)
                 .map(change -> new Delivered(change, reprocessing.contains(change.table())))

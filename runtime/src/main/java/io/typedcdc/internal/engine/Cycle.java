@@ -39,7 +39,7 @@ final class Cycle {
         LOAD
     }
 
-    private final Parts parts;
+    private final EngineContext context;
     private final Loads loads;
     private final Destinations destinations;
     private final Map<Destination, String> ids;
@@ -58,15 +58,21 @@ final class Cycle {
     private Collection<String> levelIds = List.of();
 
     /** @param began when the poll did */
-    Cycle(Parts parts, Loads loads, Destinations destinations, Map<Destination, String> ids, Poll poll, long began) {
-        this.parts = parts;
+    Cycle(
+            EngineContext context,
+            Loads loads,
+            Destinations destinations,
+            Map<Destination, String> ids,
+            Poll poll,
+            long began) {
+        this.context = context;
         this.loads = loads;
         this.destinations = destinations;
         this.ids = ids;
         this.poll = poll;
         this.began = began;
         this.lagOfALoad = Collections.min(
-                List.of(LONGEST_LAG_OF_A_LOAD, parts.progress().retention().dividedBy(4)));
+                List.of(LONGEST_LAG_OF_A_LOAD, context.progress().retention().dividedBy(4)));
     }
 
     /** What is to be done next; null if the cycle is over. */
@@ -130,14 +136,14 @@ final class Cycle {
 
     /** The pages that are left over are read again, so a slice lasts at least as long as the wait for its first. */
     private BooleanSupplier sliceAfterFirstPage() {
-        long asked = parts.clock().now();
+        long asked = context.clock().now();
         return new BooleanSupplier() {
             private @Nullable Duration length;
 
             @Override
             public boolean getAsBoolean() {
                 if (length == null) {
-                    Duration waited = parts.clock().since(asked);
+                    Duration waited = context.clock().since(asked);
                     length = waited.plus(Collections.max(List.of(SLICE, waited)));
                 }
                 return hasPassed(length, asked);
@@ -161,12 +167,12 @@ final class Cycle {
         HeldReplicas held =
                 new HeldReplicas(destinations, lane, at, group -> loads.swaps().isLeftToIt(group, ids.size()));
         return new CatchUp(
-                parts.source(),
+                context.source(),
                 destinations,
                 new CatchUp.Lane(lane, held, end, timeIsUp, pastBadRows),
                 at,
                 poll,
-                parts.settings());
+                context.settings());
     }
 
     private @Nullable Task load(Checkpoint at) {
@@ -176,9 +182,9 @@ final class Cycle {
             loads.end();
             return null;
         }
-        parts.progress().entered(SyncStatus.Phase.LOADING);
-        Duration slice = sliceOfALoad(parts.clock().since(began));
-        long from = parts.clock().now();
+        context.progress().entered(SyncStatus.Phase.LOADING);
+        Duration slice = sliceOfALoad(context.clock().since(began));
+        long from = context.clock().now();
         Load load = loads.goingOn(ids, at, poll);
         return load.slice(
                 poll,
@@ -205,6 +211,6 @@ final class Cycle {
     }
 
     private boolean hasPassed(Duration time, long since) {
-        return parts.clock().since(since).compareTo(time) >= 0;
+        return context.clock().since(since).compareTo(time) >= 0;
     }
 }

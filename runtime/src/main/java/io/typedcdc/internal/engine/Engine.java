@@ -29,7 +29,7 @@ public final class Engine {
 
     private final Sink sink;
     private final OwnRequests ownRequests;
-    private final Parts parts;
+    private final EngineContext context;
     private final Loads loads;
     private final SyncLog log;
     private Checkpoint checkpoint = Checkpoint.none(List.of());
@@ -52,8 +52,8 @@ public final class Engine {
             Settings settings, Source source, Sink sink, OwnRequests ownRequests, Progress progress, Clock clock) {
         this.sink = sink;
         this.ownRequests = ownRequests;
-        this.parts = new Parts(settings, source, progress, clock);
-        this.loads = new Loads(parts);
+        this.context = new EngineContext(settings, source, progress, clock);
+        this.loads = new Loads(context);
         this.log = new SyncLog(settings.name());
     }
 
@@ -77,7 +77,7 @@ public final class Engine {
             cycle = null;
             loads.end();
             sink.rest(loads.turns().areLimited());
-            parts.source().rest(loads.turns().areLimited());
+            context.source().rest(loads.turns().areLimited());
             return true;
         });
     }
@@ -136,7 +136,7 @@ public final class Engine {
     /** Breaks off the step that another thread is taking. */
     public void abort() {
         loads.swaps().abort();
-        parts.source().abort();
+        context.source().abort();
         sink.abort();
     }
 
@@ -147,14 +147,14 @@ public final class Engine {
         loads.end();
         plan = null;
         takesRequests = true;
-        parts.source().close();
+        context.source().close();
         sink.close();
     }
 
     private <T> T atWork(Supplier<T> work) {
         return disconnectOnFailure(() -> {
-            parts.progress().requireOpen();
-            parts.progress().began();
+            context.progress().requireOpen();
+            context.progress().began();
             return work.get();
         });
     }
@@ -179,13 +179,13 @@ public final class Engine {
             }
             boolean verdict = e.code() == Code.GAP || e.code() == Code.TARGET_UNSUITABLE;
             throw verdict && sink.read().revision() != checkpoint.revision()
-                    ? Checkpoint.superseded(parts.settings().name())
+                    ? Checkpoint.superseded(context.settings().name())
                     : e;
         }
     }
 
     private Optional<SyncResult.Outcome> look(Lease lease) {
-        long began = parts.clock().now();
+        long began = context.clock().now();
         read(lease);
         boolean stoodBy = standsBy;
         standsBy = !lease.isAvailable(checkpoint.lease());
@@ -197,11 +197,11 @@ public final class Engine {
                 // The instance that works may be a version that lacks some of these destinations.
                 ids = statesHaveMoved ? Matching.of(List.copyOf(ids.keySet()), checkpoint) : ids;
                 statesHaveMoved = false;
-                parts.progress().at(ids, checkpoint);
-                checkpoint.appliedTo(ids.values()).ifPresent(parts.progress()::applied);
+                context.progress().at(ids, checkpoint);
+                checkpoint.appliedTo(ids.values()).ifPresent(context.progress()::applied);
                 return Optional.of(SyncResult.Outcome.STANDING_BY);
             }
-            sink.seize(lease.renew(checkpoint.lease()));
+            sink.takeLease(lease.renew(checkpoint.lease()));
             return Optional.empty();
         }
         Optional<Checkpoint> swapped =
@@ -212,7 +212,7 @@ public final class Engine {
         }
         Poll poll = poll();
         if (loads.areUnderWay()) {
-            parts.progress().report();
+            context.progress().report();
         }
         // Another instance may have taken the lease while this one was planning.
         return lease.isAvailable(checkpoint.lease()) ? unlessStale(() -> begin(poll, lease, began)) : Optional.empty();
@@ -220,12 +220,12 @@ public final class Engine {
 
     private Optional<SyncResult.Outcome> begin(Poll poll, Lease lease, long began) {
         Destinations destinations = requireNonNull(plan).destinations();
-        Gaps gaps = new Gaps(poll, parts.source().timeline());
+        Gaps gaps = new Gaps(poll, context.source().timeline());
         if (gaps.lagsBehind(checkpoint.position())
                 || checkpoint.states().keySet().stream()
                         .map(checkpoint::positionOf)
                         .anyMatch(gaps::lagsBehind)) {
-            parts.progress()
+            context.progress()
                     .warn(
                             "waits for its source, which is read-only and has not reached the checkpoint. A secondary that lags will. If it is a restored copy instead, connect to the primary.");
             return end(SyncResult.Outcome.CAPTURE_NOT_READY, lease);
@@ -233,7 +233,7 @@ public final class Engine {
         Start.Point start = poll.readyHead()
                 .flatMap(head -> checkpoint.hasBegun()
                         ? Optional.of(new Start.Point(Bookmark.of(head), null))
-                        : parts.settings().start().find(head, parts.source().timeline(), gaps))
+                        : context.settings().start().find(head, context.source().timeline(), gaps))
                 .orElse(null);
         if (start == null) {
             return end(SyncResult.Outcome.CAPTURE_NOT_READY, lease);
@@ -246,12 +246,12 @@ public final class Engine {
                 .forEach(copy -> copy.holdBack(stateOf(copy).holding() != null));
         boolean loading = checkpoint.anyOf(ids.values(), state -> state.isLoading() || state.isReplacing())
                 || loads.swaps().arePending(destinations, ids, checkpoint);
-        parts.progress().entered(loading ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
+        context.progress().entered(loading ? SyncStatus.Phase.LOADING : SyncStatus.Phase.STREAMING);
 
         if (!loads.turns().mayWork()) {
             return Optional.empty();
         }
-        cycle = new Cycle(parts, loads, destinations, ids, poll, began);
+        cycle = new Cycle(context, loads, destinations, ids, poll, began);
         return work(cycle, lease);
     }
 
@@ -267,7 +267,7 @@ public final class Engine {
                         && lease.isHeldIn(stored.lease())) {
                     throw new CdcException(
                             Code.INVALID_ARGUMENT,
-                            "Sync " + parts.settings().name() + " was at work on "
+                            "Sync " + context.settings().name() + " was at work on "
                                     + destination.identity().label()
                                     + ", which somebody has forgotten. Run again to have it begin anew, without its changes after "
                                     + checkpoint.positionOf(id).lsn() + ".");
@@ -275,7 +275,7 @@ public final class Engine {
             });
         }
         checkpoint = stored;
-        if (loads.isStarted() && !parts.source().isConnected()) {
+        if (loads.isStarted() && !context.source().isConnected()) {
             // A source that does not answer must not cost the other syncs a connection to their target.
             sink.rest(loads.turns().areLimited());
         }
@@ -290,21 +290,21 @@ public final class Engine {
             Plan current = plan == null || plan.isOutdated() || attempt > 1 ? replan() : plan;
             ids = current.idsIn(checkpoint);
             Bookmark earliest = checkpoint.earliest(ids.values());
-            parts.progress().at(ids, checkpoint);
-            Optional<Poll> poll = parts.source().poll(current.tables(), earliest.lsn(), attempt >= POLL_ATTEMPTS);
+            context.progress().at(ids, checkpoint);
+            Optional<Poll> poll = context.source().poll(current.tables(), earliest.lsn(), attempt >= POLL_ATTEMPTS);
             if (poll.isPresent()) {
-                parts.progress().polled(poll.get());
+                context.progress().polled(poll.get());
                 return poll.get();
             }
-            parts.progress().requireOpen();
+            context.progress().requireOpen();
         }
     }
 
     private Plan replan() {
-        Plan made = new Plan(parts.source(), sink, parts.clock());
+        Plan made = new Plan(context.source(), sink, context.clock());
         made.tables().stream()
                 .flatMap(table -> table.drift().stream())
-                .forEach(finding -> parts.progress().warn("goes on despite schema drift: " + finding));
+                .forEach(finding -> context.progress().warn("goes on despite schema drift: " + finding));
         // Planning may have stored requests.
         checkpoint = sink.read();
         takesRequests = true;
@@ -320,13 +320,13 @@ public final class Engine {
                         .toList()
                 : List.of();
         Transitions transitions =
-                new Transitions(parts.settings().name(), Continuity.of(gaps), Bookmark.of(requireNonNull(poll.head())));
+                new Transitions(context.settings().name(), GapCheck.of(gaps), Bookmark.of(requireNonNull(poll.head())));
         Reconciliation reconciliation = new Reconciliation(checkpoint, ids, transitions, requests);
         Checkpoint next = reconciliation.result(
                 destinations.linked(),
                 start,
-                parts.settings().start().loads(),
-                checkpoint.redo() ? parts.source().timeline().overlapEndingNow() : null);
+                context.settings().start().loads(),
+                checkpoint.redo() ? context.source().timeline().overlapEndingNow() : null);
         loads.swaps().cancelUnlessFor(next);
         boolean changed = !next.equals(checkpoint);
         if (changed) {
@@ -353,28 +353,28 @@ public final class Engine {
         next.states().values().stream()
                 .filter(DestinationState::absent)
                 .map(state -> state.identity().label())
-                .forEach(label -> parts.progress()
+                .forEach(label -> context.progress()
                         .warn("keeps the position of " + label
                                 + ", which this program does not have, and purges wait for it. If it has gone for good, call "
-                                + Remedies.forget(parts.settings().name(), List.of(label)) + "."));
+                                + Remedies.forget(context.settings().name(), List.of(label)) + "."));
         return changed;
     }
 
     private Optional<SyncResult.Outcome> work(Cycle current, Lease lease) {
         Task task = current.task(checkpoint);
         if (task != null) {
-            Tally tally = new Tally(parts.progress(), parts.clock());
+            CommitCounts counts = new CommitCounts(context.progress(), context.clock());
             Checkpoint before = checkpoint;
-            Supplier<Checkpoint> piece = task.next(checkpoint, tally);
+            Supplier<Checkpoint> piece = task.next(checkpoint, counts);
             commit(lease, () -> {
                 Checkpoint next = piece.get();
-                if (tally.total() > 0) {
-                    parts.progress().beforeCheckpoint();
+                if (counts.total() > 0) {
+                    context.progress().beforeCheckpoint();
                 }
                 return next;
             });
             log.worked(ids, before, checkpoint);
-            parts.progress().advanced(tally.summary());
+            context.progress().advanced(counts.summary());
             sink.clearStop();
         }
         if (current.task(checkpoint) != null) {
@@ -384,7 +384,7 @@ public final class Engine {
         return current.outcome(checkpoint).flatMap(outcome -> {
             if (outcome != SyncResult.Outcome.LOAD_SETTLING
                     && ownRequests.open().isEmpty()) {
-                parts.progress().applied(checkpoint.earliest(ids.values()).lsn());
+                context.progress().applied(checkpoint.earliest(ids.values()).lsn());
             }
             return end(outcome, lease);
         });
@@ -402,10 +402,10 @@ public final class Engine {
     private void commit(Lease lease, Supplier<Checkpoint> work) {
         checkpoint = sink.commit(checkpoint, () -> {
             Checkpoint next = work.get();
-            parts.progress().requireOpen();
+            context.progress().requireOpen();
             return next.withLease(lease.renew(next.lease()));
         });
-        parts.progress().at(ids, checkpoint);
+        context.progress().at(ids, checkpoint);
     }
 
     private DestinationState stateOf(Destination destination) {

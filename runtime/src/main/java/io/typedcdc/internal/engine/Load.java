@@ -55,7 +55,7 @@ final class Load {
         }
     }
 
-    private final Parts parts;
+    private final EngineContext context;
     private final Map<Destination, String> ids;
     private final Queue<Scan> waiting = new ArrayDeque<>();
     private final Queue<List<Destination>> passes = new ArrayDeque<>();
@@ -68,8 +68,8 @@ final class Load {
     private LocalDateTime readAt;
     private @Nullable CdcException hiddenRows;
 
-    Load(Parts parts, Map<Destination, String> ids, Checkpoint checkpoint, Poll poll, boolean started) {
-        this.parts = parts;
+    Load(EngineContext context, Map<Destination, String> ids, Checkpoint checkpoint, Poll poll, boolean started) {
+        this.context = context;
         this.ids = ids;
         this.readAt = poll.now();
         this.left = loading(ids, checkpoint);
@@ -99,12 +99,12 @@ final class Load {
                 .<CapturedTable<?, ?>>map(Destination::source)
                 .distinct()
                 .toList();
-        parts.progress().tables().expect(tables, parts.source().rowCounts(tables));
-        this.scans = parts.source()
+        context.progress().tables().expect(tables, context.source().rowCounts(tables));
+        this.scans = context.source()
                 .scan(
                         requests,
-                        parts.settings().windowSize(),
-                        parts.settings().loadConnections(),
+                        context.settings().windowSize(),
+                        context.settings().loadConnections(),
                         requireNonNull(poll.head()));
     }
 
@@ -133,21 +133,21 @@ final class Load {
             }
 
             @Override
-            public Supplier<Checkpoint> next(Checkpoint from, Tally tally) {
+            public Supplier<Checkpoint> next(Checkpoint from, CommitCounts counts) {
                 begun = true;
                 return waiting.isEmpty() && hiddenRows == null
-                        ? pass(passes.remove(), from, poll, tally, finished)
-                        : chunk(from, tally, finished);
+                        ? pass(passes.remove(), from, poll, counts, finished)
+                        : chunk(from, counts, finished);
             }
         };
     }
 
-    private Supplier<Checkpoint> chunk(Checkpoint from, Tally tally, ObjLongConsumer<String> finished) {
+    private Supplier<Checkpoint> chunk(Checkpoint from, CommitCounts counts, ObjLongConsumer<String> finished) {
         if (hiddenRows != null) {
             throw hiddenRows;
         }
         Scan scan = waiting.element();
-        Scans.Piece piece = reading(() -> scans.next(Continuity.RELOAD));
+        Scans.Piece piece = reading(() -> scans.next(GapCheck.RELOAD));
         TableScan.Chunk chunk = piece.chunk();
         readAt = chunk.readAt();
         hiddenRows = piece.hidden();
@@ -162,24 +162,28 @@ final class Load {
             waiting.remove();
         }
         if (waiting.isEmpty()) {
-            parts.source().endScans();
+            context.source().endScans();
         }
-        parts.progress().sourceTimeIs(readAt);
-        tally.countLoaded(scan.table(), chunk.rows().size());
+        context.progress().sourceTimeIs(readAt);
+        counts.countLoaded(scan.table(), chunk.rows().size());
         return () -> {
-            long began = parts.clock().now();
+            long began = context.clock().now();
             Checkpoint at = from;
             for (Destination destination : scan.sharing) {
                 write(destination, chunk.rows(), loadingOf(destination).rows(), at);
                 at = reached(destination, chunk.reached(), chunk.rows().size(), overlap, at, finished);
             }
-            pace(scan, chunk.rows().size(), parts.clock().since(began));
+            pace(scan, chunk.rows().size(), context.clock().since(began));
             return at;
         };
     }
 
     private Supplier<Checkpoint> pass(
-            List<Destination> sharing, Checkpoint from, Poll poll, Tally tally, ObjLongConsumer<String> finished) {
+            List<Destination> sharing,
+            Checkpoint from,
+            Poll poll,
+            CommitCounts counts,
+            ObjLongConsumer<String> finished) {
         CapturedTable<?, ?> table = sharing.get(0).source();
         Poll.Commit head = requireNonNull(poll.head());
         beginnings.put(head.lsn(), head);
@@ -192,17 +196,17 @@ final class Load {
                 Bookmark.of(head));
         return () -> {
             Overlap overlap = reading(() -> TablePass.read(
-                    parts.source().db(), table, parts.settings().windowSize(), Continuity.RELOAD, rows -> {
-                        parts.progress().requireOpen();
-                        parts.progress().began();
-                        sharing.forEach(destination -> write(destination, rows, tally.total(), start));
-                        tally.countLoaded(table, rows.size());
+                    context.source().db(), table, context.settings().windowSize(), GapCheck.RELOAD, rows -> {
+                        context.progress().requireOpen();
+                        context.progress().began();
+                        sharing.forEach(destination -> write(destination, rows, counts.total(), start));
+                        counts.countLoaded(table, rows.size());
                     }));
             readAt = overlap.clock();
-            parts.progress().sourceTimeIs(readAt);
+            context.progress().sourceTimeIs(readAt);
             Checkpoint at = start;
             for (Destination destination : sharing) {
-                at = reached(destination, TableScan.Place.START, tally.total(), overlap, at, finished);
+                at = reached(destination, TableScan.Place.START, counts.total(), overlap, at, finished);
             }
             return at;
         };
@@ -219,7 +223,7 @@ final class Load {
         } catch (CdcException e) {
             if (!e.isTransient() && (e.code() == Code.DATABASE || e.code() == Code.NOT_INSTALLED)) {
                 // If the table has changed since the poll, this says how, and what to do.
-                parts.source().describe();
+                context.source().describe();
             }
             throw e;
         }
@@ -259,7 +263,7 @@ final class Load {
             left.put(destination, next.stateOf(id));
         } else {
             left.remove(destination);
-            parts.progress().tables().loaded(destination.source(), rows);
+            context.progress().tables().loaded(destination.source(), rows);
             finished.accept(id, rows);
         }
         return next;
@@ -292,7 +296,7 @@ final class Load {
                 position.lsn(),
                 time != null
                         ? time
-                        : parts.source().timeline().timeOf(position.lsn()).orElse(readAt));
+                        : context.source().timeline().timeOf(position.lsn()).orElse(readAt));
     }
 
     private String idOf(Destination destination) {

@@ -6,15 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The work on loads that goes on from one cycle to the next. */
 final class Loads {
-    private final Parts parts;
+    private final EngineContext context;
     private final Swaps swaps;
     private @Nullable Load load;
     private boolean started;
     private Turns turns = Turns.OWN;
 
-    Loads(Parts parts) {
-        this.parts = parts;
-        this.swaps = new Swaps(parts.settings().windowSize());
+    Loads(EngineContext context) {
+        this.context = context;
+        this.swaps = new Swaps(context.settings().windowSize());
     }
 
     Swaps swaps() {
@@ -44,13 +44,13 @@ final class Loads {
 
     Load goingOn(Map<Destination, String> ids, Checkpoint at, Poll poll) {
         if (load == null || !load.goesOnFrom(ids, at)) {
-            load = new Load(parts, ids, at, poll, started);
+            load = new Load(context, ids, at, poll, started);
         }
         return load;
     }
 
     void end() {
         load = null;
-        parts.source().endScans();
+        context.source().endScans();
     }
 }

@@ -17,9 +17,9 @@ import java.util.stream.Collectors;
 final class Matching {
     /**
      * What a destination and its state can have in common, the surest first. Each gives the keys of an identity. A match
-     * by name alone may be another table, which {@link Continuity} then reports.
+     * by name alone may be another table, which {@link GapCheck} then reports.
      */
-    private static final List<Function<Identity, List<Object>>> LIKENESSES = List.of(
+    private static final List<Function<Identity, List<Object>>> MATCH_KEYS = List.of(
             replica(TableName::quoted),
             replica(Matching::inAnyCase),
             handlers(it -> List.of(List.of(it.entity(), it.source().objectId()))),
@@ -39,7 +39,7 @@ final class Matching {
                 .sorted(Comparator.comparing((String id) -> stored.stateOf(id).absent())
                         .thenComparing(Comparator.naturalOrder()))
                 .collect(Collectors.toCollection(ArrayList::new));
-        for (Function<Identity, List<Object>> keys : LIKENESSES) {
+        for (Function<Identity, List<Object>> keys : MATCH_KEYS) {
             Map<Object, List<String>> byKey = new HashMap<>();
             free.forEach(id -> keys.apply(stored.stateOf(id).identity())
                     .forEach(key ->

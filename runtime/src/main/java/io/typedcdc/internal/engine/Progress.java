@@ -263,8 +263,8 @@ public final class Progress {
         }
     }
 
-    private <T> void tell(List<Consumer<T>> audience, T news) {
-        for (Consumer<T> listener : audience) {
+    private <T> void tell(List<Consumer<T>> receivers, T news) {
+        for (Consumer<T> listener : receivers) {
             // A listener that blocks holds the sync up like any other work.
             boolean wasWorking = setWorking(true);
             try {

@@ -33,7 +33,7 @@ final class Retries implements Task {
     }
 
     @Override
-    public Supplier<Checkpoint> next(Checkpoint from, Tally tally) {
+    public Supplier<Checkpoint> next(Checkpoint from, CommitCounts counts) {
         done = true;
         return () -> {
             destinations.badRows().carryOut(due);

@@ -31,7 +31,7 @@ public interface Sink extends AutoCloseable {
     default void clearStop() {}
 
     /** Takes the lease from whoever works, as soon as that one's present transaction has ended. */
-    void seize(String lease);
+    void takeLease(String lease);
 
     /**
      * Gives back a connection that is a pool's, and keeps what it knows of the tables.

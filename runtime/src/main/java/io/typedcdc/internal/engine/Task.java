@@ -7,5 +7,5 @@ interface Task {
     boolean isDone();
 
     /** Reads what it can of the next piece, and returns the rest of that piece, to be done in the sink's transaction. */
-    Supplier<Checkpoint> next(Checkpoint from, Tally tally);
+    Supplier<Checkpoint> next(Checkpoint from, CommitCounts counts);
 }

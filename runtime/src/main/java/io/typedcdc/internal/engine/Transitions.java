@@ -13,13 +13,13 @@ import java.util.Optional;
 /** The state that one destination goes on in, given what is stored of it and what the source and the target are now. */
 final class Transitions {
     private final String sync;
-    private final Continuity continuity;
+    private final GapCheck gapCheck;
     private final Bookmark head;
     private final Map<Destination, String> reasons = new HashMap<>();
 
-    Transitions(String sync, Continuity continuity, Bookmark head) {
+    Transitions(String sync, GapCheck gapCheck, Bookmark head) {
         this.sync = sync;
-        this.continuity = continuity;
+        this.gapCheck = gapCheck;
         this.head = head;
     }
 
@@ -69,8 +69,8 @@ final class Transitions {
      */
     DestinationState resume(Destination destination, DestinationState known, boolean requested, boolean behind) {
         Bookmark position = requireNonNull(known.position());
-        Optional<CdcGapException> otherSource = continuity.otherSource(destination, known.identity(), position);
-        Optional<CdcGapException> missing = continuity.missingChanges(destination, known.identity(), position);
+        Optional<CdcGapException> otherSource = gapCheck.otherSource(destination, known.identity(), position);
+        Optional<CdcGapException> missing = gapCheck.missingChanges(destination, known.identity(), position);
         boolean lost = otherSource.isPresent() || missing.isPresent();
         boolean skips = destination instanceof TableCopy copy && !copy.needsEveryChange();
         boolean replaced = destination instanceof TableCopy copy

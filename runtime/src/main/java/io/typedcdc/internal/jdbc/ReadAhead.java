@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadAhead {
     private static final Duration THREAD_LIFE = Duration.ofSeconds(1);
-    private static final Duration PATIENCE = Duration.ofMillis(500);
+    private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
 
     private final Object connection = new Object();
     private final ThreadPoolExecutor reader = new ThreadPoolExecutor(
@@ -68,7 +68,7 @@ final class ReadAhead {
         reader.shutdown();
         boolean interrupted = Thread.interrupted();
         try {
-            return reader.awaitTermination(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            return reader.awaitTermination(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             interrupted = true;
             return false;

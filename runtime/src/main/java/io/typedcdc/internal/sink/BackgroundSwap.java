@@ -49,7 +49,7 @@ final class BackgroundSwap implements Swap {
     private record Handover(Checkpoint from, Checkpoint next) {}
 
     private final SinkConfig config;
-    private final Home home;
+    private final HomeSchema home;
     private final TableWatch watch;
     private final Rows rows;
     private final Runnable wake;
@@ -60,7 +60,7 @@ final class BackgroundSwap implements Swap {
     private volatile State state = State.RUNNING;
 
     /** @param wake tells the sync that its state has changed */
-    BackgroundSwap(SinkConfig config, Home home, TableWatch watch, Rows rows, Runnable wake) {
+    BackgroundSwap(SinkConfig config, HomeSchema home, TableWatch watch, Rows rows, Runnable wake) {
         this.config = config;
         this.home = home;
         this.watch = watch;
@@ -70,8 +70,8 @@ final class BackgroundSwap implements Swap {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing in it can fail.
-    Swap start(Patience patience) {
-        Thread thread = Threads.daemon("swap", () -> run(patience));
+    Swap start(GrowingTimeout growingTimeout) {
+        Thread thread = Threads.daemon("swap", () -> run(growingTimeout));
         thread.start();
         connected
                 .completeOnTimeout(false, CONNECTION_WAIT.toMillis(), TimeUnit.MILLISECONDS)
@@ -104,9 +104,9 @@ final class BackgroundSwap implements Swap {
         }
     }
 
-    private void run(Patience patience) {
+    private void run(GrowingTimeout growingTimeout) {
         try (connection) {
-            committed.complete(patience.with(silence -> connection.inTransaction(db -> {
+            committed.complete(growingTimeout.with(silence -> connection.inTransaction(db -> {
                 if (!connected.complete(true)) {
                     throw new IllegalStateException("The connection came too late");
                 }

@@ -38,7 +38,7 @@ final class CheckpointStore {
 
     private final Target target;
     private final String sync;
-    private final Home home;
+    private final HomeSchema home;
     private final OwnTable table;
     private final StateRows states;
     private final RequestRows requests;
@@ -56,7 +56,7 @@ final class CheckpointStore {
     /** What the open transaction wrote last. */
     private long revision;
 
-    CheckpointStore(Target target, String sync, Home home) {
+    CheckpointStore(Target target, String sync, HomeSchema home) {
         this.target = target;
         this.sync = sync;
         this.home = home;
@@ -245,7 +245,7 @@ final class CheckpointStore {
     private String facts(@Nullable String transaction) {
         return new Fields()
                 .put(DIGEST, HexFormat.of().toHexDigits(states.digest()))
-                .put(Home.SEARCH_PATH, home.searchPath())
+                .put(HomeSchema.SEARCH_PATH, home.searchPath())
                 .put(REJECTED, rejected == 0 ? null : rejected)
                 .put(TRANSACTION, transaction)
                 .toString();

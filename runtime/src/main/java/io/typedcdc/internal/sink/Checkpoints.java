@@ -32,7 +32,7 @@ public final class Checkpoints {
         return path.schemas().stream()
                 .filter(target.dialect().schemasWith(db, CheckpointRow.TABLE)::contains)
                 .flatMap(schema -> CheckpointRow.tableIn(target, schema).select(Map.of(), CheckpointRow::read).stream()
-                        .filter(row -> Home.isFor(row, schema, path)))
+                        .filter(row -> HomeSchema.isFor(row, schema, path)))
                 .map(CheckpointRow::name)
                 .distinct()
                 .sorted()
@@ -41,11 +41,11 @@ public final class Checkpoints {
 
     /** It creates nothing. */
     public static Checkpoint read(Db db, String sync) {
-        Home home = Home.of(db, sync);
+        HomeSchema home = HomeSchema.of(db, sync);
         return read(new Target(db, home.schema()), sync, home);
     }
 
-    static Checkpoint read(Target target, String sync, Home home) {
+    static Checkpoint read(Target target, String sync, HomeSchema home) {
         Db db = target.db();
         try {
             return new CheckpointStore(target, sync, home).readWithoutRequests();
@@ -72,7 +72,7 @@ public final class Checkpoints {
 
     /** Removes the states of destinations, and gives up the tables of those that are replicas. */
     public static void forget(Db db, String sync, List<String> labels) {
-        Home home = Home.of(db, sync);
+        HomeSchema home = HomeSchema.of(db, sync);
         Target target = new Target(db, home.schema());
         target.dialect().prepareSession(db);
         CheckpointStore store = new CheckpointStore(target, sync, home);

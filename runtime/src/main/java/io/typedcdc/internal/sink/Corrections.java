@@ -40,35 +40,35 @@ final class Corrections {
      * @param inConflict those of them whose every change counts
      */
     Lsn search(
-            Map<ReplicaSieve, Lsn> positions,
-            Set<ReplicaSieve> inConflict,
+            Map<ReplicaRowFilter, Lsn> positions,
+            Set<ReplicaRowFilter> inConflict,
             Lsn head,
             Function<Map<CapturedTable<?, ?>, Lsn>, ChangeFeed> feeds) {
-        Map<ReplicaSieve, Lsn> after = new HashMap<>();
+        Map<ReplicaRowFilter, Lsn> after = new HashMap<>();
         Map<CapturedTable<?, ?>, Lsn> tables = new LinkedHashMap<>();
-        positions.forEach((sieve, position) -> {
-            Lsn from = Collections.max(List.of(position, searchedTo.getOrDefault(sieve.label, position)));
+        positions.forEach((filter, position) -> {
+            Lsn from = Collections.max(List.of(position, searchedTo.getOrDefault(filter.label, position)));
             if (from.isBefore(head)) {
-                after.put(sieve, from);
-                tables.merge(sieve.source(), from, (a, b) -> a.isBefore(b) ? a : b);
+                after.put(filter, from);
+                tables.merge(filter.source(), from, (a, b) -> a.isBefore(b) ? a : b);
             }
         });
         ChangeFeed feed = feeds.apply(tables);
         for (Lsn commit = feed.nextCommit(); commit != null; commit = feed.nextCommit()) {
             RawChange<?, ?> change = requireNonNull(feed.nextOf(commit));
-            for (Map.Entry<ReplicaSieve, Lsn> replica : after.entrySet()) {
-                ReplicaSieve sieve = replica.getKey();
-                if (sieve.source().equals(change.table()) && commit.isAfter(replica.getValue())) {
-                    List<String> keys = sieve.correctedBy(change);
-                    keys.forEach(key -> found.put(List.of(sieve.label, key), change.position()));
+            for (Map.Entry<ReplicaRowFilter, Lsn> replica : after.entrySet()) {
+                ReplicaRowFilter filter = replica.getKey();
+                if (filter.source().equals(change.table()) && commit.isAfter(replica.getValue())) {
+                    List<String> keys = filter.correctedBy(change);
+                    keys.forEach(key -> found.put(List.of(filter.label, key), change.position()));
                     if (!keys.isEmpty()
-                            || (inConflict.contains(sieve) && triedWithConflicts++ < TRIED_WITH_A_CONFLICT)) {
+                            || (inConflict.contains(filter) && triedWithConflicts++ < TRIED_WITH_A_CONFLICT)) {
                         last = Collections.max(List.of(last, commit));
                     }
                 }
             }
         }
-        after.keySet().forEach(sieve -> searchedTo.put(sieve.label, head));
+        after.keySet().forEach(filter -> searchedTo.put(filter.label, head));
         return last;
     }
 }

@@ -31,20 +31,20 @@ import org.jspecify.annotations.Nullable;
 final class DatabaseDestinations implements Destinations {
     /** Gives the target a connection for work that is no part of a transaction. */
     @FunctionalInterface
-    interface Outside {
+    interface WithoutTransaction {
         boolean ask(Supplier<Boolean> question);
     }
 
     private final Target target;
     private final TableWatch watch;
-    private final Outside outside;
+    private final WithoutTransaction outside;
     private final Function<BackgroundSwap.Rows, Swap> beside;
     private final ReplicaSet replicaSet;
     private final Map<ReplicaWriter, ReplicaDestination> replicas = new HashMap<>();
     private final List<Destination> all = new ArrayList<>();
     private final List<List<TableCopy>> linked;
     private final Handlers handlers;
-    private final BadRowKeeper badRows;
+    private final BadRowRecovery badRows;
 
     /** Until the first commit, the tables that have no state. Each is about to be asked whether it is empty. */
     private final Set<TableName> unknown = new LinkedHashSet<>();
@@ -57,16 +57,16 @@ final class DatabaseDestinations implements Destinations {
             List<ReplicaTables.Opened> opened,
             TableWatch watch,
             Target target,
-            TransactionLoan loan,
-            Suspects suspects,
+            HandlerTransaction handlerTransaction,
+            FailedRows failedRows,
             OpenEntries rejected,
-            Outside outside,
+            WithoutTransaction outside,
             Function<BackgroundSwap.Rows, Swap> beside) {
         this.beside = beside;
         this.target = target;
         this.watch = watch;
         this.outside = outside;
-        this.badRows = new BadRowKeeper(config, suspects, rejected, this, outside);
+        this.badRows = new BadRowRecovery(config, failedRows, rejected, this, outside);
         this.replicaSet = new ReplicaSet(
                 target, opened.stream().map(ReplicaTables.Opened::writer).toList());
         for (ReplicaTables.Opened replica : opened) {
@@ -84,8 +84,8 @@ final class DatabaseDestinations implements Destinations {
                         writers.stream().<TableCopy>map(this::destinationOf).toList())
                 .toList();
 
-        this.handlers = new Handlers(config, tables, loan::forOneCall);
-        handlers.sieveWith(badRows, config);
+        this.handlers = new Handlers(config, tables, handlerTransaction::forOneCall);
+        handlers.filterWith(badRows, config);
         all.addAll(handlers.all());
     }
 
@@ -105,7 +105,7 @@ final class DatabaseDestinations implements Destinations {
     }
 
     @Override
-    public BadRowKeeper badRows() {
+    public BadRowRecovery badRows() {
         return badRows;
     }
 

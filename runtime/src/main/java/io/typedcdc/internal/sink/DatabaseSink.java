@@ -29,18 +29,22 @@ public final class DatabaseSink implements Sink {
 
     /** What is known of the target once it has been reached. It holds no connection. */
     private record Reached(
-            Target target, CheckpointStore store, Owners owners, TransactionLoan loan, OpenEntries rejected) {}
+            Target target,
+            CheckpointStore store,
+            Owners owners,
+            HandlerTransaction handlerTransaction,
+            OpenEntries rejected) {}
 
     private final SinkConfig config;
     private final Supplier<Db> source;
     private final Connections connections;
     private final Clock clock;
-    private final Patience patience;
-    private final Patience swapPatience;
+    private final GrowingTimeout growingTimeout;
+    private final GrowingTimeout swapTimeout;
     private final Runnable wake;
     private final AtomicBoolean metChangedTable = new AtomicBoolean();
-    private final Suspects suspects = new Suspects();
-    private volatile @Nullable Home home;
+    private final FailedRows failedRows = new FailedRows();
+    private volatile @Nullable HomeSchema home;
     private @Nullable Reached reached;
 
     /** Whether the last attempt to read the checkpoint succeeded. */
@@ -54,9 +58,9 @@ public final class DatabaseSink implements Sink {
      */
     public DatabaseSink(SinkConfig config, Supplier<Db> source, Clock clock, Runnable wake) {
         this.wake = wake;
-        this.swapPatience = new Patience(config.name(), config.timeout(), clock);
+        this.swapTimeout = new GrowingTimeout(config.name(), config.timeout(), clock);
         this.clock = clock;
-        this.patience = new Patience(config.name(), config.timeout(), clock);
+        this.growingTimeout = new GrowingTimeout(config.name(), config.timeout(), clock);
         this.config = config;
         this.source = source;
         this.connections = Connections.to(config.target(), config.timeout());
@@ -99,11 +103,11 @@ public final class DatabaseSink implements Sink {
                     replicas.open(tables, source, first),
                     watch,
                     at.target(),
-                    at.loan(),
-                    suspects,
+                    at.handlerTransaction(),
+                    failedRows,
                     at.rejected(),
                     this::withoutTransaction,
-                    rows -> new BackgroundSwap(config, requireNonNull(home), watch, rows, wake).start(swapPatience));
+                    rows -> new BackgroundSwap(config, requireNonNull(home), watch, rows, wake).start(swapTimeout));
         });
         destinations = opened;
         return opened;
@@ -116,7 +120,7 @@ public final class DatabaseSink implements Sink {
         try {
             Checkpoint stored = inTransaction(() -> {
                 at.store().open(from);
-                Checkpoint next = at.loan().during(work);
+                Checkpoint next = at.handlerTransaction().during(work);
                 if (found != null) {
                     // The writes have locked their tables, so none can be altered or replaced before the commit.
                     found.requireSameTables();
@@ -160,7 +164,7 @@ public final class DatabaseSink implements Sink {
     }
 
     @Override
-    public void seize(String lease) {
+    public void takeLease(String lease) {
         CheckpointStore store = reached().store();
         inTransaction(() -> {
             store.takeOver(lease);
@@ -193,10 +197,10 @@ public final class DatabaseSink implements Sink {
     }
 
     /** Found once, since whoever else uses a pooled connection may change its search path. */
-    public Home home(Db db) {
-        Home found = home;
+    public HomeSchema home(Db db) {
+        HomeSchema found = home;
         if (found == null) {
-            found = Home.of(db, config.name());
+            found = HomeSchema.of(db, config.name());
             home = found;
         }
         return found;
@@ -209,7 +213,7 @@ public final class DatabaseSink implements Sink {
 
     private <T> T inTransaction(Supplier<T> work) {
         Target target = reached().target();
-        return asTransaction(() -> patience.with(silence -> connections.inTransaction(db -> {
+        return asTransaction(() -> growingTimeout.with(silence -> connections.inTransaction(db -> {
             db.limitTransaction(config.timeout(), silence);
             return target.using(db, work);
         })));
@@ -236,7 +240,7 @@ public final class DatabaseSink implements Sink {
     }
 
     private Reached reach(Db db) {
-        Home found = home(db);
+        HomeSchema found = home(db);
         Target target = Target.unconnected(Dialect.of(db), found.schema());
         CheckpointStore store = new CheckpointStore(target, config.name(), found);
         Owners owners = Owners.ofSyncs(target);
@@ -253,7 +257,7 @@ public final class DatabaseSink implements Sink {
                     target,
                     store,
                     owners,
-                    new TransactionLoan(config, target, store, clock),
+                    new HandlerTransaction(config, target, store, clock),
                     new OpenEntries(rejected));
         });
     }

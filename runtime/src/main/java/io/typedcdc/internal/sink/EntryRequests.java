@@ -26,19 +26,19 @@ import org.slf4j.LoggerFactory;
 final class EntryRequests {
     private static final Logger LOG = LoggerFactory.getLogger(EntryRequests.class);
 
-    private final BadRowKeeper keeper;
+    private final BadRowRecovery recovery;
     private final OpenEntries entries;
     private final String sync;
     private final Destinations destinations;
-    private final Map<@Nullable String, Sieve> byState = new HashMap<>();
+    private final Map<@Nullable String, BadRowFilter> byState = new HashMap<>();
 
-    /** @param sieves of the destinations that can take changes */
-    EntryRequests(BadRowKeeper keeper, String sync, Destinations destinations, Collection<Sieve> sieves) {
-        this.keeper = keeper;
-        this.entries = keeper.entries;
+    /** @param filters of the destinations that can take changes */
+    EntryRequests(BadRowRecovery recovery, String sync, Destinations destinations, Collection<BadRowFilter> filters) {
+        this.recovery = recovery;
+        this.entries = recovery.entries;
         this.sync = sync;
         this.destinations = destinations;
-        sieves.forEach(sieve -> byState.put(keeper.idOf(sieve.destination), sieve));
+        filters.forEach(filter -> byState.put(recovery.idOf(filter.destination), filter));
     }
 
     List<ReloadRequest> due(List<ReloadRequest> requests) {
@@ -79,14 +79,14 @@ final class EntryRequests {
         heads.forEach(head -> entries.remove(head.id()));
         List<Optional<Delivered>> transaction = stored.stream()
                 .filter(entry -> isOfATransaction(entry.head()))
-                .map(entry -> ((HandlerSieve) sieveOf(entry.head())).restore(entry))
+                .map(entry -> ((HandlerRowFilter) filterOf(entry.head())).restore(entry))
                 .toList();
         boolean whole = transaction.stream().allMatch(Optional::isPresent);
         for (RejectedTable.Entry entry : stored) {
 
             if ((!whole && isOfATransaction(entry.head()))
-                    || !keeper.whileRetrying(
-                            entry.head().id(), () -> sieveOf(entry.head()).retry(entry))) {
+                    || !recovery.whileRetrying(
+                            entry.head().id(), () -> filterOf(entry.head()).retry(entry))) {
                 entries.add(entry);
                 LOG.warn(
                         "Sync {} lacks the values to retry change {} of {}. Call reload() with its table",
@@ -101,10 +101,10 @@ final class EntryRequests {
     }
 
     private boolean isOfATransaction(RejectedTable.Open entry) {
-        return byState.containsKey(entry.destination()) && sieveOf(entry).goesWithItsCommit(entry.position());
+        return byState.containsKey(entry.destination()) && filterOf(entry).goesWithItsCommit(entry.position());
     }
 
-    private Sieve sieveOf(RejectedTable.Open entry) {
+    private BadRowFilter filterOf(RejectedTable.Open entry) {
         return requireNonNull(byState.get(entry.destination()));
     }
 

@@ -26,11 +26,11 @@ final class GuardedConnection implements InvocationHandler {
 
     private volatile @Nullable Connection connection;
 
-    void lend(Connection real) {
+    void attach(Connection real) {
         connection = real;
     }
 
-    void withdraw() {
+    void detach() {
         connection = null;
     }
 

@@ -24,27 +24,27 @@ final class HandlerDestination implements Destination {
     private final Identity identity;
     private final List<SinkConfig.Subscription<?, ?>> subscriptions;
     private final @Nullable TransactionDelivery transactions;
-    private final Supplier<Connection> loan;
+    private final Supplier<Connection> handlerConnection;
 
     /** Null without a target. */
-    private @Nullable HandlerSieve sieve;
+    private @Nullable HandlerRowFilter filter;
 
     /** @param transactions null unless the transaction handler receives this table */
     HandlerDestination(
             CapturedTable<?, ?> source,
             List<SinkConfig.Subscription<?, ?>> subscriptions,
             @Nullable TransactionDelivery transactions,
-            Supplier<Connection> loan) {
+            Supplier<Connection> handlerConnection) {
         this.source = source;
         this.identity = new Identity(source.identity(), source.spec().entity(), null);
         this.subscriptions = subscriptions;
         this.transactions = transactions;
-        this.loan = loan;
+        this.handlerConnection = handlerConnection;
     }
 
     /** @param hidden the columns whose values must not be stored with a change that is set aside */
-    void sieveWith(BadRowKeeper keeper, Set<Integer> hidden) {
-        sieve = keeper.add(new HandlerSieve(keeper, this, hidden));
+    void filterWith(BadRowRecovery recovery, Set<Integer> hidden) {
+        filter = recovery.add(new HandlerRowFilter(recovery, this, hidden));
     }
 
     @Override
@@ -64,7 +64,7 @@ final class HandlerDestination implements Destination {
 
     @Override
     public int rejected() {
-        return sieve == null ? 0 : sieve.open();
+        return filter == null ? 0 : filter.open();
     }
 
     @Override
@@ -80,10 +80,10 @@ final class HandlerDestination implements Destination {
             Consumer<List<RawChange<?, ?>>> handler = some -> whole.deliver(
                     chunk.began(),
                     some.stream().map(row -> new Delivered(row, false)).iterator());
-            if (sieve == null) {
+            if (filter == null) {
                 handler.accept(rows);
             } else {
-                sieve.deliver(rows, handler);
+                filter.deliver(rows, handler);
             }
         }
     }
@@ -97,8 +97,8 @@ final class HandlerDestination implements Destination {
 
     /** Calls the change handlers, unless the change is set aside. */
     private boolean passes(RawChange<?, ?> change, boolean reprocessing) {
-        if (sieve != null) {
-            return sieve.pass(change, reprocessing, () -> callChangeHandlers(change, reprocessing));
+        if (filter != null) {
+            return filter.pass(change, reprocessing, () -> callChangeHandlers(change, reprocessing));
         }
         callChangeHandlers(change, reprocessing);
         return true;
@@ -110,7 +110,7 @@ final class HandlerDestination implements Destination {
         }
         Change<?, ?> typed = change.typed(reprocessing);
         for (SinkConfig.Subscription<?, ?> subscription : subscriptions) {
-            Connection connection = loan.get();
+            Connection connection = handlerConnection.get();
             try {
                 subscription.handle(typed, connection);
             } catch (Exception e) {

@@ -28,10 +28,13 @@ public final class Handlers implements Destinations {
     private final List<Destination> all = new ArrayList<>();
     private final @Nullable TransactionDelivery transactions;
 
-    /** @param loan gives the connection for the handler that is about to be called */
-    Handlers(SinkConfig config, Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables, Supplier<Connection> loan) {
+    /** @param handlerConnection gives the connection for the handler that is about to be called */
+    Handlers(
+            SinkConfig config,
+            Map<CdcTable<?, ?>, CapturedTable<?, ?>> tables,
+            Supplier<Connection> handlerConnection) {
         SinkConfig.TransactionSubscription whole = config.transactions();
-        this.transactions = whole == null ? null : new TransactionDelivery(whole.handler(), loan);
+        this.transactions = whole == null ? null : new TransactionDelivery(whole.handler(), handlerConnection);
         for (CdcTable<?, ?> table : config.handledTables()) {
             all.add(new HandlerDestination(
                     requireNonNull(tables.get(table)),
@@ -39,12 +42,12 @@ public final class Handlers implements Destinations {
                             .filter(subscription -> subscription.table().equals(table))
                             .toList(),
                     whole != null && whole.tables().contains(table) ? transactions : null,
-                    loan));
+                    handlerConnection));
         }
     }
 
     /** Lets changes be set aside, without the values that a replica of the same table keeps out of the target. */
-    void sieveWith(BadRowKeeper keeper, SinkConfig config) {
+    void filterWith(BadRowRecovery recovery, SinkConfig config) {
         Set<String> hidden = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (ReplicaSpec<?, ?> replica : config.replicas()) {
             Stream.concat(replica.leftOut().stream(), replica.masks().keySet().stream())
@@ -54,8 +57,8 @@ public final class Handlers implements Destinations {
         for (Destination destination : all) {
             TableSpec spec = destination.source().spec();
             ((HandlerDestination) destination)
-                    .sieveWith(
-                            keeper,
+                    .filterWith(
+                            recovery,
                             IntStream.range(0, spec.columns().size())
                                     .filter(i -> hidden.contains(spec.table().quoted()
                                             + spec.columns().get(i).name()))

@@ -68,7 +68,8 @@ public final class RejectedTable {
 
     /** All entries of a sync that need not run in this process, in the order of their changes. It creates nothing. */
     public static List<RejectedChange> list(Db db, String sync) {
-        RejectedTable rows = new RejectedTable(new Target(db, Home.of(db, sync).schema()), sync);
+        RejectedTable rows =
+                new RejectedTable(new Target(db, HomeSchema.of(db, sync).schema()), sync);
         return !rows.exists()
                 ? List.of()
                 : rows.table.select(Map.of("sync", sync), RejectedTable::entry).stream()
@@ -89,7 +90,7 @@ public final class RejectedTable {
 
     /** Stores a request for each of these entries. */
     public static void request(Db db, String sync, boolean retry, List<String> ids) {
-        new RequestRows(new Target(db, Home.of(db, sync).schema()), sync)
+        new RequestRows(new Target(db, HomeSchema.of(db, sync).schema()), sync)
                 .add(ids.stream()
                         .map(id -> new ReloadRequest(UUID.randomUUID().toString(), (retry ? RETRY : DISCARD) + id))
                         .toList());

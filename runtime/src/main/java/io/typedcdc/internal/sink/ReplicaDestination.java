@@ -25,19 +25,19 @@ final class ReplicaDestination implements TableCopy {
     private final Identity.Table table;
     private final Identity identity;
 
-    private final DatabaseDestinations.Outside outside;
+    private final DatabaseDestinations.WithoutTransaction outside;
     private final TableWatch watch;
     private final BooleanSupplier isEmpty;
     private final Consumer<Write> writes;
-    private final ReplicaSieve sieve;
+    private final ReplicaRowFilter filter;
     private boolean written;
 
     ReplicaDestination(
             ReplicaTables.Opened replica,
             TableWatch watch,
             ReplicaSet all,
-            BadRowKeeper badRows,
-            DatabaseDestinations.Outside outside,
+            BadRowRecovery badRows,
+            DatabaseDestinations.WithoutTransaction outside,
             BooleanSupplier isEmpty) {
         this.replica = replica;
         this.writer = replica.writer();
@@ -50,7 +50,7 @@ final class ReplicaDestination implements TableCopy {
 
         this.outside = outside;
         this.writes = write -> all.add(written(), write);
-        this.sieve = badRows.add(new ReplicaSieve(badRows, this, replica, writes));
+        this.filter = badRows.add(new ReplicaRowFilter(badRows, this, replica, writes));
     }
 
     @Override
@@ -105,7 +105,7 @@ final class ReplicaDestination implements TableCopy {
         List<RawChange<?, ?>> rows = chunk.rows();
         List<Write> loaded = new ArrayList<>(rows.size());
         for (int i = 0; i < rows.size(); i++) {
-            sieve.pass(rows.get(i), Edit.loaded(rows.get(i), chunk.readAt(), chunk.before() + i), loaded::add);
+            filter.pass(rows.get(i), Edit.loaded(rows.get(i), chunk.readAt(), chunk.before() + i), loaded::add);
         }
         if (chunk.before() == 0) {
             writer.beginLoad(loaded.isEmpty() ? Edit.noRow(chunk.began().lsn(), chunk.readAt()) : null);
@@ -123,15 +123,15 @@ final class ReplicaDestination implements TableCopy {
         }
         Capture capture = keyed.capture();
         if (capture == null || capture.isComplete()) {
-            sieve.pass(keyed, sieve.editOf(keyed), writes);
+            filter.pass(keyed, filter.editOf(keyed), writes);
         } else {
-            writer.addPartlyCaptured(capture::has, () -> sieve.pass(keyed, sieve.editOf(keyed), writes));
+            writer.addPartlyCaptured(capture::has, () -> filter.pass(keyed, filter.editOf(keyed), writes));
         }
     }
 
     @Override
     public int rejected() {
-        return sieve.open();
+        return filter.open();
     }
 
     ReplicaTables.Opened opened() {

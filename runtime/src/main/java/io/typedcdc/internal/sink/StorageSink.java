@@ -97,7 +97,7 @@ public final class StorageSink implements Sink {
     }
 
     @Override
-    public void seize(String lease) {
+    public void takeLease(String lease) {
         stored.change(at -> at.withLease(lease).withRevision(at.revision() + 1));
     }
 

@@ -21,11 +21,11 @@ import java.util.stream.Stream;
 public final class StoredSync {
     private final Target target;
     private final String name;
-    private final Home home;
+    private final HomeSchema home;
 
     /** For one of the {@link #names}. */
     public StoredSync(Db db, String name) {
-        this.home = Home.of(db, name);
+        this.home = HomeSchema.of(db, name);
         this.target = new Target(db, home.schema());
         this.name = name;
     }

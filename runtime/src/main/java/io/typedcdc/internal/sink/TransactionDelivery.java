@@ -33,15 +33,15 @@ final class TransactionDelivery {
     private static final long KEPT_BYTES = PageSize.BUDGET / 2;
 
     private final TransactionHandler handler;
-    private final Supplier<Connection> loan;
+    private final Supplier<Connection> handlerConnection;
     private final Set<Destination> changed = new HashSet<>();
     private List<Delivered> kept = new ArrayList<>();
     private long bytes;
     private @Nullable LocalDateTime commitTime;
 
-    TransactionDelivery(TransactionHandler handler, Supplier<Connection> loan) {
+    TransactionDelivery(TransactionHandler handler, Supplier<Connection> handlerConnection) {
         this.handler = handler;
-        this.loan = loan;
+        this.handlerConnection = handlerConnection;
     }
 
     void add(Destination table, Delivered delivered) {
@@ -68,7 +68,7 @@ final class TransactionDelivery {
 
     void deliver(Poll.Commit commit, Iterator<Delivered> changes) {
         Transaction transaction = new Transaction(commit, changes);
-        Connection connection = loan.get();
+        Connection connection = handlerConnection.get();
         try {
             handler.handle(transaction, connection);
         } catch (Exception e) {

@@ -79,7 +79,7 @@ public final class RetryPolicy {
             return Optional.empty();
         }
         Duration next = advanced ? FIRST_PAUSE : pause;
-        pause = Pace.shorter(next.multipliedBy(GROWTH), LONGEST_PAUSE);
-        return Optional.of(Pace.shorter(next, left));
+        pause = PollPause.shorter(next.multipliedBy(GROWTH), LONGEST_PAUSE);
+        return Optional.of(PollPause.shorter(next, left));
     }
 }

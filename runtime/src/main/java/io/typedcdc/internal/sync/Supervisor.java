@@ -32,7 +32,7 @@ public final class Supervisor implements Workers.Work {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration GRACE = Duration.ofSeconds(1);
 
-    private record Started(Workers.Job job, Following following) {}
+    private record Started(Workers.Job job, StartedSync startedSync) {}
 
     private final SyncConfig config;
     private final Clock clock;
@@ -49,7 +49,7 @@ public final class Supervisor implements Workers.Work {
     private final Semaphore wakeUps = new Semaphore(0);
 
     /** Held by whoever runs the sync: a caller of {@link #runOnce}, or the workers for as long as it is started. */
-    private final Semaphore charge = new Semaphore(1);
+    private final Semaphore runPermit = new Semaphore(1);
 
     private volatile @Nullable Started started;
     private volatile boolean aborted;
@@ -82,18 +82,18 @@ public final class Supervisor implements Workers.Work {
     /** A started sync that has got past a bad row by itself is not running for this call alone, and goes on after it. */
     public SyncResult runOnce() {
         Started before = started;
-        boolean goesOn = before != null && before.following().hasRecovered();
+        boolean goesOn = before != null && before.startedSync().hasRecovered();
         SyncResult result = runOnce(RetryPolicy.NO_DEADLINE).orElseThrow();
         if (before != null && goesOn) {
             start();
-            Optional.ofNullable(started).ifPresent(now -> now.following().succeed(before.following()));
+            Optional.ofNullable(started).ifPresent(now -> now.startedSync().takeOverFrom(before.startedSync()));
         }
         return result;
     }
 
     /** Empty if the time ran out first. */
     private Optional<SyncResult> runOnce(Supplier<Duration> timeLeft) {
-        takeCharge();
+        acquireRunPermit();
         wasStarted = false;
         engine.setStarted(false);
         // A reload that was asked of this instance must not be carried on by one that is started.
@@ -120,13 +120,13 @@ public final class Supervisor implements Workers.Work {
                     after.changesApplied() - before.changesApplied(),
                     after.checkpoint()));
         } finally {
-            giveUpCharge(lease);
+            releaseRunPermit(lease);
         }
     }
 
     /** In a group the first turn does the check, so that a database that is down holds up the start of no other. */
     public void start() {
-        takeCharge();
+        acquireRunPermit();
         try {
             Workers.Job job = config.workers().new Job(config.name(), this);
             if (!job.areLimited()) {
@@ -141,12 +141,12 @@ public final class Supervisor implements Workers.Work {
             wasStarted = true;
             engine.setStarted(true);
             engine.setTurns(job);
-            started =
-                    new Started(job, new Following(runs, newLease(), config.pollInterval(), !job.areLimited(), clock));
+            started = new Started(
+                    job, new StartedSync(runs, newLease(), config.pollInterval(), !job.areLimited(), clock));
             expectTurn(job, Duration.ZERO);
             job.start();
         } catch (RuntimeException | Error e) {
-            giveUpCharge(Lease.NONE);
+            releaseRunPermit(Lease.NONE);
             throw e;
         }
     }
@@ -157,7 +157,7 @@ public final class Supervisor implements Workers.Work {
         Optional<Duration> pause = Optional.empty();
         try {
             progress.requireOpen();
-            pause = yielding ? pause : Optional.of(now.following().takeTurn(now.job()));
+            pause = yielding ? pause : Optional.of(now.startedSync().takeTurn(now.job()));
         } catch (CdcException e) {
             if (!progress.isClosed()) {
                 announced.set(false);
@@ -165,7 +165,7 @@ public final class Supervisor implements Workers.Work {
             }
         } finally {
             if (pause.isEmpty()) {
-                giveUpCharge(now.following().lease());
+                releaseRunPermit(now.startedSync().lease());
             }
         }
         pause.ifPresent(it -> expectTurn(now.job(), it));
@@ -182,11 +182,11 @@ public final class Supervisor implements Workers.Work {
     public boolean awaitApplied(Duration timeout) {
         long began = clock.now();
         Supplier<Duration> timeLeft = () -> timeout.minus(clock.since(began));
-        return CutOver.await(config, progress, timeLeft, () -> runIfNobodyDoes(timeLeft));
+        return AppliedWait.await(config, progress, timeLeft, () -> runIfNobodyDoes(timeLeft));
     }
 
     private synchronized void runIfNobodyDoes(Supplier<Duration> timeLeft) {
-        if (charge.availablePermits() > 0) {
+        if (runPermit.availablePermits() > 0) {
             Optional<CdcException> stoppedBy = progress.status().failure();
             if (wasStarted && stoppedBy.isPresent()) {
                 throw stoppedBy.get();
@@ -223,7 +223,7 @@ public final class Supervisor implements Workers.Work {
 
     /** Removes those that stop, until none has for a moment. */
     private static void awaitStop(List<Supervisor> left) {
-        BooleanSupplier anyHasStopped = () -> left.removeIf(sync -> sync.charge.availablePermits() > 0);
+        BooleanSupplier anyHasStopped = () -> left.removeIf(sync -> sync.runPermit.availablePermits() > 0);
         try {
             while (!left.isEmpty() && Waiting.until(anyHasStopped, Duration.ofMillis(1), GRACE)) {}
         } catch (CdcException e) {
@@ -251,19 +251,19 @@ public final class Supervisor implements Workers.Work {
         return Lease.forNewInstance(config.takeoverAfter(), clock);
     }
 
-    private void takeCharge() {
+    private void acquireRunPermit() {
         progress.requireOpen();
         Started now = started;
-        if (now != null && now.following().hasStoppedAtABadRow()) {
+        if (now != null && now.startedSync().hasStoppedAtABadRow()) {
             yielding = true;
             try {
                 wake(true);
-                Waiting.until(() -> charge.availablePermits() > 0, Duration.ofMillis(1), GRACE.multipliedBy(10));
+                Waiting.until(() -> runPermit.availablePermits() > 0, Duration.ofMillis(1), GRACE.multipliedBy(10));
             } finally {
                 yielding = false;
             }
         }
-        if (!charge.tryAcquire()) {
+        if (!runPermit.tryAcquire()) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,
                     "Sync " + config.name() + " is running already. Use either start() or one runOnce() at a time.");
@@ -273,7 +273,7 @@ public final class Supervisor implements Workers.Work {
         }
     }
 
-    private void giveUpCharge(Lease lease) {
+    private void releaseRunPermit(Lease lease) {
         try {
             // After an abort the server may still be at the broken-off work, with the checkpoint locked.
             if (!lease.equals(Lease.NONE) && !aborted) {
@@ -291,7 +291,7 @@ public final class Supervisor implements Workers.Work {
                 engine.setTurns(Turns.OWN);
                 progress.expectWorkIn(null);
                 started = null;
-                charge.release();
+                runPermit.release();
             }
         }
     }

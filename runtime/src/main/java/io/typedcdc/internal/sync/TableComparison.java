@@ -50,15 +50,15 @@ final class TableComparison {
         List<Difference> differences = new ArrayList<>();
         int bucket = 0;
         while (differences.size() < limit) {
-            BitSet suspects = new BitSet();
+            BitSet differing = new BitSet();
             for (int held = 0; bucket < BUCKETS && held < ROWS_HELD; bucket++) {
-                suspects.set(bucket, sums[bucket] != 0);
+                differing.set(bucket, sums[bucket] != 0);
                 held += sums[bucket] != 0 ? sizes[bucket] : 0;
             }
-            if (suspects.isEmpty()) {
+            if (differing.isEmpty()) {
                 break;
             }
-            inspect(suspects, (key, kind) -> {
+            inspect(differing, (key, kind) -> {
                 if (differences.size() < limit) {
                     differences.add(new Difference(table.name().toString(), key.describe(table.keyColumns()), kind));
                 }
@@ -67,15 +67,15 @@ final class TableComparison {
         return differences;
     }
 
-    private void inspect(BitSet suspects, BiConsumer<RowKey, Difference.Kind> found) {
+    private void inspect(BitSet differing, BiConsumer<RowKey, Difference.Kind> found) {
         Map<RowKey, Long> wanted = new LinkedHashMap<>();
         expected.forEach(row -> {
-            if (suspects.get(bucket(row))) {
+            if (differing.get(bucket(row))) {
                 wanted.put(RowKey.of(row, table.key()), RowHash.of(row, allColumns));
             }
         });
         actual.forEach(row -> {
-            if (suspects.get(bucket(row))) {
+            if (differing.get(bucket(row))) {
                 RowKey key = RowKey.of(row, table.key());
                 Long hash = wanted.remove(key);
                 if (hash == null || hash != RowHash.of(row, allColumns)) {

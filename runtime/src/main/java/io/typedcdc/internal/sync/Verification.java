@@ -9,7 +9,7 @@ import io.typedcdc.internal.dialect.TableLayout;
 import io.typedcdc.internal.drift.RowSecurity;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.sink.DatabaseSink;
-import io.typedcdc.internal.sink.Home;
+import io.typedcdc.internal.sink.HomeSchema;
 import io.typedcdc.internal.source.SourceTable;
 import io.typedcdc.internal.source.TablePass;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Verification {
     private Verification() {}
 
-    static List<Difference> run(SyncConfig config, Function<Db, Home> home, int limit) {
+    static List<Difference> run(SyncConfig config, Function<Db, HomeSchema> home, int limit) {
         DatabaseSink.refuseInHandler("verify");
         Duration timeout = config.timeout();
         try (Db source = Db.open(config.source(), "source", timeout);

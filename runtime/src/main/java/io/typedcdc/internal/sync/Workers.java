@@ -136,8 +136,8 @@ public final class Workers {
     /** If the JVM cannot make a thread now, the next call makes it. */
     private void supplyThreads() {
         for (Job job : running) {
-            if (!job.handed && job.heir != null) {
-                job.heir.start();
+            if (!job.handed && job.nextThread != null) {
+                job.nextThread.start();
             } else if (!job.handed) {
                 handedOut.add(job);
             }
@@ -247,7 +247,7 @@ public final class Workers {
          * Outside a group, the thread of its next turn. Each turn makes the next one's, so all inherit from the caller of start() what a
          * thread of its own would, such as the thread-local values that route a data source.
          */
-        private @Nullable Thread heir;
+        private @Nullable Thread nextThread;
 
         Job(String name, Work work) {
             this.name = name;
@@ -325,8 +325,8 @@ public final class Workers {
         }
 
         private void queue(Duration pause) {
-            if (!limited && (heir == null || heir.getState() != Thread.State.NEW)) {
-                heir = new Thread(this::run, threadName);
+            if (!limited && (nextThread == null || nextThread.getState() != Thread.State.NEW)) {
+                nextThread = new Thread(this::run, threadName);
             }
             due = System.nanoTime() + pause.toNanos();
             if (urgent) {

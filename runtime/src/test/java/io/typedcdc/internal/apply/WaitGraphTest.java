@@ -21,10 +21,10 @@ class WaitGraphTest {
         WaitGraph graph = graph(WaitGraph.MEMORY, 9, 1, 1, 2, 2, 3, 3, 1, 4, 5, 5, 4);
         assertThat(take(graph)).isEmpty();
 
-        List<WaitGraph.Wait> knots = graph.knots(INDEX);
-        knots.forEach(graph::end);
+        List<WaitGraph.Wait> blockingWaits = graph.blockingWaits(INDEX);
+        blockingWaits.forEach(graph::end);
 
-        assertThat(knots).extracting(wait -> wait.blocker.row[0]).containsExactly(1, 4);
+        assertThat(blockingWaits).extracting(wait -> wait.blocker.row[0]).containsExactly(1, 4);
         assertThat(take(graph)).containsExactly(3, 5, 2, 4, 1, 9);
     }
 
@@ -33,10 +33,10 @@ class WaitGraphTest {
         WaitGraph graph = graph(3 * PageSize.weigh(new Object[] {1}), 1, 2, 2, 3, 3, 4, 4, 5);
         assertThat(take(graph)).isEmpty();
 
-        List<WaitGraph.Wait> knots = graph.knots(INDEX);
-        knots.forEach(graph::end);
+        List<WaitGraph.Wait> blockingWaits = graph.blockingWaits(INDEX);
+        blockingWaits.forEach(graph::end);
 
-        assertThat(knots).extracting(wait -> wait.blocker.row[0]).containsExactly(4);
+        assertThat(blockingWaits).extracting(wait -> wait.blocker.row[0]).containsExactly(4);
         assertThat(take(graph)).containsExactly(3, 2, 1);
     }
 

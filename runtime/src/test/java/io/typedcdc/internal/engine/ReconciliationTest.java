@@ -25,10 +25,7 @@ class ReconciliationTest {
 
     private static Reconciliation of(Checkpoint stored, Destination... present) {
         return new Reconciliation(
-                stored,
-                Samples.ids(present),
-                new Transitions("copy", new FakeContinuity(), at(HEAD)),
-                stored.requests());
+                stored, Samples.ids(present), new Transitions("copy", new FakeGapCheck(), at(HEAD)), stored.requests());
     }
 
     private Checkpoint reconcile(Checkpoint stored, Destination... present) {

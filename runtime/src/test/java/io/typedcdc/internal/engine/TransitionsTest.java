@@ -17,7 +17,7 @@ class TransitionsTest {
     private static final int HEAD = 9;
     private static final DestinationState.Holding REPLACING = new DestinationState.Holding("work", true);
 
-    private final FakeContinuity source = new FakeContinuity();
+    private final FakeGapCheck source = new FakeGapCheck();
     private final Transitions transitions = new Transitions("copy", source, at(HEAD));
     private final FakeReplica box = replica("box");
     private final FakeHandlers lids = handlers("lid", 2);

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class NeighboursTest {
+class AdjacentValuesTest {
     @ParameterizedTest
     @CsvSource({
         "a, 1, b",
@@ -20,18 +20,18 @@ class NeighboursTest {
         "'', 1, a"
     })
     void textCountsWithinTheKindOfEachCharacter(String text, int step, String expected) {
-        assertThat(Neighbours.of(text, step)).isEqualTo(expected);
+        assertThat(AdjacentValues.of(text, step)).isEqualTo(expected);
     }
 
     @Test
     void bytesKeepTheirLength() {
-        assertThat(Neighbours.of(new byte[] {1, -1}, 1)).isEqualTo(new byte[] {2, 0});
-        assertThat(Neighbours.of(new byte[] {2, 0}, -1)).isEqualTo(new byte[] {1, -1});
-        assertThat(Neighbours.of(new byte[] {-1}, 1)).isNull();
+        assertThat(AdjacentValues.of(new byte[] {1, -1}, 1)).isEqualTo(new byte[] {2, 0});
+        assertThat(AdjacentValues.of(new byte[] {2, 0}, -1)).isEqualTo(new byte[] {1, -1});
+        assertThat(AdjacentValues.of(new byte[] {-1}, 1)).isNull();
     }
 
     @Test
     void aDecimalMovesInItsLastPlace() {
-        assertThat(Neighbours.of(new BigDecimal("0.10"), -1)).isEqualTo(new BigDecimal("0.09"));
+        assertThat(AdjacentValues.of(new BigDecimal("0.10"), -1)).isEqualTo(new BigDecimal("0.09"));
     }
 }

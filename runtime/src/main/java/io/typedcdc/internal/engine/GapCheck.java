@@ -6,7 +6,7 @@ import io.typedcdc.internal.source.Gaps;
 import java.util.Optional;
 
 /** Whether a destination can go on from its position, and what the user can do if not. */
-interface Continuity {
+interface GapCheck {
     String RELOAD = "The checkpoint has not moved. Call reload() with this table, and run again.";
 
     /** Whether the table, or the log, is not the one that the destination has read so far. */
@@ -14,8 +14,8 @@ interface Continuity {
 
     Optional<CdcGapException> missingChanges(Destination destination, Identity known, Bookmark position);
 
-    static Continuity of(Gaps gaps) {
-        return new Continuity() {
+    static GapCheck of(Gaps gaps) {
+        return new GapCheck() {
             @Override
             public Optional<CdcGapException> otherSource(Destination destination, Identity known, Bookmark position) {
                 String elsewhere = "If the sync is connected to the wrong database, correct that. ";

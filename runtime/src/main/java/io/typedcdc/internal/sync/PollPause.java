@@ -3,13 +3,13 @@ package io.typedcdc.internal.sync;
 import java.time.Duration;
 
 /** How long a started sync rests between runs: hardly at all while the source is busy, and ever longer while it is idle. */
-public final class Pace {
+public final class PollPause {
     private static final Duration BUSY = Duration.ofMillis(20);
 
     private final Duration longest;
     private Duration interval = BUSY;
 
-    public Pace(Duration longest) {
+    public PollPause(Duration longest) {
         this.longest = longest;
     }
 

@@ -15,7 +15,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 
 /** Makes the {@code source} block of one database's records. */
-final class Origins {
+final class SourceBlocks {
     static final Schema SCHEMA = SchemaBuilder.struct()
             .name("io.debezium.connector.sqlserver.Source")
             .version(1)
@@ -55,7 +55,7 @@ final class Origins {
     private Lsn sequence = Lsn.ZERO;
     private long serial;
 
-    Origins(String server, String database) {
+    SourceBlocks(String server, String database) {
         this.server = server;
         this.database = database;
     }

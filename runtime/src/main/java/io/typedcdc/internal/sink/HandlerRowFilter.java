@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps from one table's handlers the changes that they have failed on. Where the transaction handler has the table, a source
  * transaction is set aside whole or not at all.
  */
-final class HandlerSieve extends Sieve {
+final class HandlerRowFilter extends BadRowFilter {
     private static final String TIME = "commitTime";
     private static final String CHANGED = "changed";
     private static final String REPROCESSING = "reprocessing";
@@ -39,8 +39,8 @@ final class HandlerSieve extends Sieve {
     /** The columns of which a replica keeps the clear values out of the target. */
     private final Set<Integer> hidden;
 
-    HandlerSieve(BadRowKeeper keeper, Destination destination, Set<Integer> hidden) {
-        super(keeper, destination);
+    HandlerRowFilter(BadRowRecovery recovery, Destination destination, Set<Integer> hidden) {
+        super(recovery, destination);
         this.columns = source().source().columns();
         this.hidden = hidden;
         List<Integer> own = source().spec().key();
@@ -49,15 +49,15 @@ final class HandlerSieve extends Sieve {
 
     /** Calls the change handlers unless the change is set aside, and tells which. */
     boolean pass(RawChange<?, ?> change, boolean reprocessing, Runnable call) {
-        Suspects.Suspect suspect = suspectOf(change);
-        if (suspect != null) {
-            setAside(change, reprocessing, requireNonNull(suspect.failure()));
+        FailedRows.FailedRow failedRow = failedRowOf(change);
+        if (failedRow != null) {
+            setAside(change, reprocessing, requireNonNull(failedRow.failure()));
             return false;
         }
         try {
             call.run();
         } catch (CdcException e) {
-            if (!keeper.mayBlame(e)) {
+            if (!recovery.mayBlame(e)) {
                 throw e;
             }
             if (e.code() == Code.VALUE_REJECTED && !goesWithItsCommit(change.position())) {
@@ -77,24 +77,24 @@ final class HandlerSieve extends Sieve {
 
     /** Gives loaded rows to the transaction handler: all at once, unless it has failed on some of these. */
     void deliver(List<RawChange<?, ?>> rows, Consumer<List<RawChange<?, ?>>> handler) {
-        int singly = Math.min(rows.size(), keeper.suspects.toDeliverSingly());
+        int singly = Math.min(rows.size(), recovery.failedRows.toDeliverSingly());
         for (int from = 0; from < rows.size(); from = from < singly ? from + 1 : rows.size()) {
             List<RawChange<?, ?>> some = rows.subList(from, from < singly ? from + 1 : rows.size());
             try {
                 handler.accept(some);
             } catch (CdcException e) {
-                if (!keeper.mayBlame(e)) {
+                if (!recovery.mayBlame(e)) {
                     throw e;
                 }
                 throw some.size() == 1
                         ? blame(some.get(0), e)
-                        : keeper.blame(e, () -> {
-                            keeper.suspects.deliverSingly(rows.size());
+                        : recovery.blame(e, () -> {
+                            recovery.failedRows.deliverSingly(rows.size());
                             return true;
                         });
             }
         }
-        keeper.noteDeliveredSingly(singly);
+        recovery.noteDeliveredSingly(singly);
     }
 
     @Override
@@ -137,23 +137,23 @@ final class HandlerSieve extends Sieve {
         return Optional.of(new Delivered(change, !same || values.has(REPROCESSING)));
     }
 
-    private Suspects.@Nullable Suspect suspectOf(RawChange<?, ?> change) {
-        if (keeper.suspects.isEmpty()) {
+    private FailedRows.@Nullable FailedRow failedRowOf(RawChange<?, ?> change) {
+        if (recovery.failedRows.isEmpty()) {
             return null;
         }
         return goesWithItsCommit(change.position())
-                ? keeper.suspect(Suspects.TRANSACTIONS, "", change.position())
-                : keeper.suspect(label, identify(change), change.position());
+                ? recovery.failedRowAt(FailedRows.TRANSACTIONS, "", change.position())
+                : recovery.failedRowAt(label, identify(change), change.position());
     }
 
     private CdcException blame(RawChange<?, ?> change, CdcException failure) {
-        Position place = Suspects.placeOf(change.position());
+        Position place = FailedRows.placeOf(change.position());
         return goesWithItsCommit(change.position())
-                ? keeper.blameCommit(change.position().commitLsn(), failure)
-                : keeper.blame(
+                ? recovery.blameCommit(change.position().commitLsn(), failure)
+                : recovery.blame(
                         failure,
-                        () -> keeper.suspects.add(
-                                new Suspects.Suspect(label, identify(change), place, place, "", failure, null, false)));
+                        () -> recovery.failedRows.add(new FailedRows.FailedRow(
+                                label, identify(change), place, place, "", failure, null, false)));
     }
 
     /** A load's rows share one position. This is never stored, so it may have hidden values. */
@@ -165,8 +165,8 @@ final class HandlerSieve extends Sieve {
     }
 
     private void setAside(RawChange<?, ?> change, boolean reprocessing, CdcException failure) {
-        if (!keeper.hasRoom()) {
-            throw keeper.full(failure);
+        if (!recovery.hasRoom()) {
+            throw recovery.full(failure);
         }
         Fields values = new Fields().put(TIME, change.commitTime());
         StoredValues.put(values, StoredValues.OLD, columns, withoutHidden(change.before()));

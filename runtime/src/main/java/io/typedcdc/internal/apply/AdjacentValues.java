@@ -9,10 +9,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The value next to a given one. It is of the same form, so that a check which allows the one is likely to allow it. */
-final class Neighbours {
+final class AdjacentValues {
     private static final List<String> ALPHABETS = List.of("09", "az", "AZ");
 
-    private Neighbours() {}
+    private AdjacentValues() {}
 
     /** The next one above for a {@code step} of 1, and below for -1; null if there is none. */
     static @Nullable Object of(Object value, int step) {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What failed transactions have shown of bad rows. It is only in memory, and outlasts the connections. */
-final class Suspects {
+final class FailedRows {
     /** Stands for all handlers that take whole transactions. */
     static final String TRANSACTIONS = "";
 
@@ -26,7 +26,7 @@ final class Suspects {
      * @param culprit of a replica
      * @param held whether the write is in a work table
      */
-    record Suspect(
+    record FailedRow(
             String label,
             String key,
             Position from,
@@ -47,7 +47,7 @@ final class Suspects {
         }
     }
 
-    private final Map<String, Map<String, List<Suspect>>> byLabelAndKey = new HashMap<>();
+    private final Map<String, Map<String, List<FailedRow>>> byLabelAndKey = new HashMap<>();
 
     /** Whether a replica's bad row has stopped the sync. */
     private boolean inTheWay;
@@ -101,25 +101,25 @@ final class Suspects {
     }
 
     /** By key. */
-    Map<String, List<Suspect>> of(String label) {
+    Map<String, List<FailedRow>> of(String label) {
         return byLabelAndKey.getOrDefault(label, Map.of());
     }
 
-    List<Suspect> of(String label, String key) {
+    List<FailedRow> of(String label, String key) {
         return of(label).getOrDefault(key, List.of());
     }
 
-    Stream<Suspect> all(String label) {
+    Stream<FailedRow> all(String label) {
         return of(label).values().stream().flatMap(List::stream);
     }
 
-    /** Tells whether that is news. */
-    boolean add(Suspect suspect) {
-        List<Suspect> same = byLabelAndKey
-                .computeIfAbsent(suspect.label, it -> new HashMap<>())
-                .computeIfAbsent(suspect.key, it -> new ArrayList<>(1));
-        Suspect known = same.stream()
-                .filter(it -> it.held ? suspect.held : it.to.equals(suspect.to))
+    /** Tells whether it is new. */
+    boolean add(FailedRow failedRow) {
+        List<FailedRow> same = byLabelAndKey
+                .computeIfAbsent(failedRow.label, it -> new HashMap<>())
+                .computeIfAbsent(failedRow.key, it -> new ArrayList<>(1));
+        FailedRow known = same.stream()
+                .filter(it -> it.held ? failedRow.held : it.to.equals(failedRow.to))
                 .findFirst()
                 .orElse(null);
         same.removeIf(it -> it.equals(known));
@@ -127,20 +127,20 @@ final class Suspects {
         // place.
         same.add(
                 known == null
-                        ? suspect
-                        : new Suspect(
-                                suspect.label,
-                                suspect.key,
-                                Collections.min(List.of(known.from, suspect.from)),
-                                suspect.to,
-                                suspect.reason,
-                                suspect.failure,
-                                suspect.culprit,
-                                suspect.held));
-        return known == null || (!suspect.held && suspect.from.compareTo(known.from) < 0);
+                        ? failedRow
+                        : new FailedRow(
+                                failedRow.label,
+                                failedRow.key,
+                                Collections.min(List.of(known.from, failedRow.from)),
+                                failedRow.to,
+                                failedRow.reason,
+                                failedRow.failure,
+                                failedRow.culprit,
+                                failedRow.held));
+        return known == null || (!failedRow.held && failedRow.from.compareTo(known.from) < 0);
     }
 
-    void removeIf(Predicate<Suspect> condition) {
+    void removeIf(Predicate<FailedRow> condition) {
         byLabelAndKey.values().removeIf(byKey -> {
             byKey.values().removeIf(same -> same.removeIf(condition) && same.isEmpty());
             return byKey.isEmpty();

@@ -11,16 +11,16 @@ import java.util.List;
 import java.util.Map;
 
 /** Stands between one destination and its changes. It sets the bad ones aside, and settles entries as their rows change again. */
-abstract class Sieve {
-    final BadRowKeeper keeper;
+abstract class BadRowFilter {
+    final BadRowRecovery recovery;
     final Destination destination;
     final String label;
 
     /** How many entries were open at the last commit. Any thread may read it. */
     private volatile int open;
 
-    Sieve(BadRowKeeper keeper, Destination destination) {
-        this.keeper = keeper;
+    BadRowFilter(BadRowRecovery recovery, Destination destination) {
+        this.recovery = recovery;
         this.destination = destination;
         this.label = destination.identity().label();
     }
@@ -52,7 +52,7 @@ abstract class Sieve {
 
     /** By key. */
     Map<String, List<RejectedTable.Open>> entries() {
-        return keeper.entries.size() == 0 ? Map.of() : keeper.entries.of(keeper.idOf(destination));
+        return recovery.entries.size() == 0 ? Map.of() : recovery.entries.of(recovery.idOf(destination));
     }
 
     /** A change of the row has taken effect, so no older one may be retried. */
@@ -67,16 +67,16 @@ abstract class Sieve {
 
     void settle(RejectedTable.Open entry) {
         if (keepsTraces()) {
-            keeper.entries.settle(entry.id());
+            recovery.entries.settle(entry.id());
         } else {
-            keeper.entries.remove(entry.id());
+            recovery.entries.remove(entry.id());
         }
     }
 
     void setAside(String key, Position position, String reason, Fields values) {
-        String state = requireNonNull(keeper.idOf(destination));
-        String id = keeper.idOfNextEntry();
-        keeper.entries.add(new RejectedTable.Entry(
+        String state = requireNonNull(recovery.idOf(destination));
+        String id = recovery.idOfNextEntry();
+        recovery.entries.add(new RejectedTable.Entry(
                 new RejectedTable.Open(id, state, key, position),
                 label,
                 source().spec().table().toString(),

@@ -14,10 +14,10 @@ import java.util.Set;
  *
  * @param searchPath the connection's setting, which the checkpoint records
  */
-public record Home(String schema, String searchPath) {
+public record HomeSchema(String schema, String searchPath) {
     static final String SEARCH_PATH = "searchPath";
 
-    public static Home of(Db db, String sync) {
+    public static HomeSchema of(Db db, String sync) {
         Target target = new Target(db);
         CatalogDialect.SearchPath path = target.dialect().searchPath(db);
         Set<String> candidates =
@@ -35,10 +35,10 @@ public record Home(String schema, String searchPath) {
                                     + target.defaultSchema() + ". If it is this sync's, put " + schema
                                     + " first, for example with currentSchema. If not, give this sync another name.");
                 }
-                return new Home(schema, path.setting());
+                return new HomeSchema(schema, path.setting());
             }
         }
-        return new Home(target.defaultSchema(), path.setting());
+        return new HomeSchema(target.defaultSchema(), path.setting());
     }
 
     /** Whether a checkpoint in one of the path's schemas was written through a connection like this one. */

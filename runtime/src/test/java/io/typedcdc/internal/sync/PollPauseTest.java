@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class PaceTest {
-    private final Pace pace = new Pace(Duration.ofMillis(200));
+class PollPauseTest {
+    private final PollPause pollPause = new PollPause(Duration.ofMillis(200));
 
     private long rest(int runMillis, boolean idle) {
-        return pace.after(Duration.ofMillis(runMillis), idle).toMillis();
+        return pollPause.after(Duration.ofMillis(runMillis), idle).toMillis();
     }
 
     @Test
@@ -28,6 +28,7 @@ class PaceTest {
 
     @Test
     void aShortPollIntervalAlsoBoundsTheRestOfABusySync() {
-        assertThat(new Pace(Duration.ofMillis(5)).after(Duration.ZERO, false)).hasMillis(5);
+        assertThat(new PollPause(Duration.ofMillis(5)).after(Duration.ZERO, false))
+                .hasMillis(5);
     }
 }

@@ -24,12 +24,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one replica's changes into writes, and holds back those that it has refused or cannot hold. */
-final class ReplicaSieve extends Sieve {
+final class ReplicaRowFilter extends BadRowFilter {
     /** Of a netted row only the last change shows as bad. After so many, its earlier ones are not tried one by one. */
     private static final int TRIES_OF_A_ROW = 3;
 
     /** How many bad rows a search for corrections keeps in mind. */
-    private static final int MOST_FORESEEN = 200_000;
+    private static final int MOST_REMEMBERED = 200_000;
 
     final ReplicaWriter writer;
 
@@ -51,8 +51,9 @@ final class ReplicaSieve extends Sieve {
     private Lsn writtenBy = Lsn.ZERO;
 
     /** @param writes takes the writes of a change that is retried */
-    ReplicaSieve(BadRowKeeper keeper, Destination destination, ReplicaTables.Opened replica, Consumer<Write> writes) {
-        super(keeper, destination);
+    ReplicaRowFilter(
+            BadRowRecovery recovery, Destination destination, ReplicaTables.Opened replica, Consumer<Write> writes) {
+        super(recovery, destination);
         this.writer = replica.writer();
         this.mode = replica.spec().mode();
         this.hidesValues = replica.spec().hidesValues();
@@ -62,7 +63,9 @@ final class ReplicaSieve extends Sieve {
         // Each failure costs a transaction, so it should show all that can be set aside, or else ever more.
         writer.table()
                 .searchFor(() -> 1
-                        + Math.max(keeper.room(), 2 * keeper.suspects.of(label).size()));
+                        + Math.max(
+                                recovery.room(),
+                                2 * recovery.failedRows.of(label).size()));
     }
 
     @Override
@@ -93,17 +96,18 @@ final class ReplicaSieve extends Sieve {
             return;
         }
         boolean passes = true;
-        if (!keeper.suspects.isEmpty() || !entries().isEmpty()) {
+        if (!recovery.failedRows.isEmpty() || !entries().isEmpty()) {
             String key = keyOf(write);
-            Suspects.Suspect suspect = fitted == null ? null : keeper.suspect(label, identify(fitted), position);
-            if (suspect != null && holdsBack(write, position, true, suspect.reason())) {
+            FailedRows.FailedRow failedRow =
+                    fitted == null ? null : recovery.failedRowAt(label, identify(fitted), position);
+            if (failedRow != null && holdsBack(write, position, true, failedRow.reason())) {
                 return;
             }
             if (write.delete()
                     && mode == ReplicaSpec.Mode.SOFT_DELETE
-                    && keeper.suspects.of(label, key).stream().anyMatch(Suspects.Suspect::held)) {
+                    && recovery.failedRows.of(label, key).stream().anyMatch(FailedRows.FailedRow::held)) {
                 // The row would keep its bad values, in the work table.
-                keeper.flush();
+                recovery.flush();
                 planner.fitRowKey(write).ifPresent(row -> writer.work().remove(List.of(row)));
             }
             // Each entry of a log stands for itself.
@@ -112,7 +116,7 @@ final class ReplicaSieve extends Sieve {
         }
         if (passes && fitted != null) {
             sink.accept(fitted);
-            if ((keeper.hasRoom() || keeper.isPassingOver()) && goesWithItsKey(position)) {
+            if ((recovery.hasRoom() || recovery.isPassingOver()) && goesWithItsKey(position)) {
                 noteWritten(write, position.commitLsn());
             }
         }
@@ -132,15 +136,15 @@ final class ReplicaSieve extends Sieve {
 
     /** The row has a newer change than its entries, and than any write that was refused in the work table. */
     private void supersede(String key, Position position, boolean settles) {
-        keeper.suspects.of(label, key).stream()
+        recovery.failedRows.of(label, key).stream()
                 .filter(it -> it.held() && position.commitLsn().isAfter(it.to().commitLsn()))
-                .forEach(keeper::use);
+                .forEach(recovery::use);
         for (RejectedTable.Open entry : List.copyOf(entries().getOrDefault(key, List.of()))) {
             if (!key.isEmpty()
                     && goesWithItsKey(entry.position())
                     && entry.position().commitLsn().equals(position.commitLsn())
                     && entry.position().compareTo(position) < 0) {
-                keeper.entries.remove(entry.id());
+                recovery.entries.remove(entry.id());
             }
         }
         if (settles) {
@@ -187,8 +191,8 @@ final class ReplicaSieve extends Sieve {
         if (goesWithItsKey(position)
                 && position.commitLsn().equals(writtenBy)
                 && Arrays.stream(writtenKeys, 0, written).anyMatch(it -> it == hash)
-                && suspect(bad, culprit, true)) {
-            keeper.redoBeforeCommit(bad);
+                && remember(bad, culprit, true)) {
+            recovery.redoBeforeCommit(bad);
         }
     }
 
@@ -197,7 +201,7 @@ final class ReplicaSieve extends Sieve {
         String key = keyOf(write);
         supersede(key, position, !keepsTraces());
         boolean replaced = isReplaced(key, position);
-        if (replaced ? keepsTraces() : keeper.hasRoom()) {
+        if (replaced ? keepsTraces() : recovery.hasRoom()) {
             Fields values = StoredValues.put(
                     new Fields(), write.delete() ? StoredValues.OLD : StoredValues.NEW, shape.columns(), write.row());
             setAside(key, position, reason, whole ? StoredValues.whole(values, shape.columns()) : values);
@@ -208,18 +212,18 @@ final class ReplicaSieve extends Sieve {
 
     /** Whether the row is bad by now, and this window has its correction. A log writes the bad values with a delete too. */
     private boolean isReplaced(String key, Position position) {
-        return keeper.isPassingOver()
+        return recovery.isPassingOver()
                 && isCorrected(key, position)
-                && keeper.suspects.of(label, key).stream()
+                && recovery.failedRows.of(label, key).stream()
                         .anyMatch(it -> it.from().compareTo(position) <= 0);
     }
 
     private boolean isCorrected(String key, Position position) {
-        return keeper.suspects.corrections().replace(label, key, position)
+        return recovery.failedRows.corrections().replace(label, key, position)
                 || (mode == ReplicaSpec.Mode.CHANGE_LOG && position.operation() == RawChange.DELETE);
     }
 
-    /** The keys of the bad rows that a change still to come may put right. If it is bad itself, it becomes a suspect. */
+    /** The keys of the bad rows that a change still to come may put right. If it is bad itself, it is remembered too. */
     List<String> correctedBy(RawChange<?, ?> change) {
         BadRow bad = plan(change, editOf(change));
         try {
@@ -233,61 +237,63 @@ final class ReplicaSieve extends Sieve {
             return planned.stream()
                     .map(this::keyOf)
                     .filter(key -> !key.isEmpty()
-                            && keeper.suspects.of(label, key).stream()
+                            && recovery.failedRows.of(label, key).stream()
                                     .anyMatch(it -> it.to().compareTo(change.position()) < 0))
                     .toList();
         }
         BadRow.Culprit culprit = bad.culprits().get(0);
-        if (keeper.suspects.of(label).size() < MOST_FORESEEN
-                && keeper.suspects.of(label, identify(culprit.write())).isEmpty()) {
-            suspect(bad, culprit);
+        if (recovery.failedRows.of(label).size() < MOST_REMEMBERED
+                && recovery.failedRows.of(label, identify(culprit.write())).isEmpty()) {
+            remember(bad, culprit);
         }
         return List.of();
     }
 
-    /** Keeps a culprit in mind, and tells whether that is news. */
-    boolean suspect(BadRow failure, BadRow.Culprit culprit) {
-        return suspect(
+    /** Keeps a culprit in mind, and tells whether it is new. */
+    boolean remember(BadRow failure, BadRow.Culprit culprit) {
+        return remember(
                 failure, culprit, culprit.kind() == BadRow.Kind.REFUSAL || culprit.kind() == BadRow.Kind.CONFLICT);
     }
 
-    private boolean suspect(BadRow failure, BadRow.Culprit culprit, boolean withEarlierChanges) {
+    private boolean remember(BadRow failure, BadRow.Culprit culprit, boolean withEarlierChanges) {
         Position own = failure.wasHeld() ? null : culprit.write().position();
         Lsn commit = own == null ? failure.commit() : own.commitLsn();
         if (commit == null) {
             return false;
         }
         String key = identify(culprit.write());
-        Position to = own == null ? Suspects.endOf(commit) : Suspects.placeOf(own);
-        Position from = own == null || (withEarlierChanges && goesWithItsKey(own)) ? Suspects.startOf(commit) : to;
-        if (!keepsTraces() && keeper.hasRoom() && keeper.suspects.of(label, key).size() >= TRIES_OF_A_ROW) {
-            from = Suspects.startOf(Lsn.ZERO);
+        Position to = own == null ? FailedRows.endOf(commit) : FailedRows.placeOf(own);
+        Position from = own == null || (withEarlierChanges && goesWithItsKey(own)) ? FailedRows.startOf(commit) : to;
+        if (!keepsTraces()
+                && recovery.hasRoom()
+                && recovery.failedRows.of(label, key).size() >= TRIES_OF_A_ROW) {
+            from = FailedRows.startOf(Lsn.ZERO);
         }
         // Only its key is needed again, unless it has to come out of the work table.
         BadRow.Culprit kept = failure.wasHeld()
                 ? culprit
                 : new BadRow.Culprit(culprit.table(), new Write(new Object[0], false, false, own), culprit.kind(), "");
-        return keeper.suspects.add(
-                new Suspects.Suspect(label, key, from, to, culprit.reason(), null, kept, failure.wasHeld()));
+        return recovery.failedRows.add(
+                new FailedRows.FailedRow(label, key, from, to, culprit.reason(), null, kept, failure.wasHeld()));
     }
 
     /** Whether a culprit was known to be bad, and no correction of it has been found. */
     boolean isStillBad(BadRow failure, BadRow.Culprit culprit) {
         String key = identify(culprit.write());
         Position position = culprit.write().position();
-        return keeper.suspects.of(label, key).stream().anyMatch(it -> it.held() == failure.wasHeld())
+        return recovery.failedRows.of(label, key).stream().anyMatch(it -> it.held() == failure.wasHeld())
                 && (position == null || !isCorrected(key, position));
     }
 
     /** Takes the writes that were refused out of the work table, before its rows are shown. */
-    void sortOutHeldRows(Lsn asOf) {
-        for (Suspects.Suspect suspect : keeper.suspects.all(label).toList()) {
-            if (suspect.held() && keeper.hasRoom() && keeper.use(suspect)) {
-                Write write = requireNonNull(suspect.culprit()).write();
+    void setAsideHeldRows(Lsn asOf) {
+        for (FailedRows.FailedRow failedRow : recovery.failedRows.all(label).toList()) {
+            if (failedRow.held() && recovery.hasRoom() && recovery.use(failedRow)) {
+                Write write = requireNonNull(failedRow.culprit()).write();
                 writer.work().remove(List.of(write));
                 // An entry that the row has already is of a later change.
-                if (!entries().containsKey(suspect.key())) {
-                    holdsBack(write, Suspects.startOf(asOf), true, suspect.reason());
+                if (!entries().containsKey(failedRow.key())) {
+                    holdsBack(write, FailedRows.startOf(asOf), true, failedRow.reason());
                 }
             }
         }
@@ -302,7 +308,7 @@ final class ReplicaSieve extends Sieve {
             return List.of();
         }
         return entries().values().stream()
-                .flatMap(same -> keeper.entries.read(same.get(0).id()).flatMap(this::writeOf).stream())
+                .flatMap(same -> recovery.entries.read(same.get(0).id()).flatMap(this::writeOf).stream())
                 .flatMap(write -> planner.fitRowKey(write).stream())
                 .toList();
     }

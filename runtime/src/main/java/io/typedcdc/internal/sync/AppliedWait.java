@@ -13,10 +13,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Waits until all that the source has committed so far has been captured, and then until it has been applied. */
-final class CutOver {
+final class AppliedWait {
     private static final Duration ASK_EVERY = Duration.ofMillis(100);
 
-    private CutOver() {}
+    private AppliedWait() {}
 
     /** @param run runs the sync, unless somebody else does, for as long as there is time left */
     static boolean await(SyncConfig config, Progress progress, Supplier<Duration> timeLeft, Runnable run) {

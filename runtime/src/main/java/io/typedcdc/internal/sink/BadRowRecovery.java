@@ -42,13 +42,13 @@ import org.slf4j.LoggerFactory;
  * handler or a trigger had begun. The row is kept in mind, and the work is done again without it: for good if the row may be set
  * aside, and otherwise only in a window that also has its correction.
  */
-final class BadRowKeeper implements BadRows {
-    private static final Logger LOG = LoggerFactory.getLogger(BadRowKeeper.class);
+final class BadRowRecovery implements BadRows {
+    private static final Logger LOG = LoggerFactory.getLogger(BadRowRecovery.class);
 
-    final Suspects suspects;
+    final FailedRows failedRows;
     final OpenEntries entries;
 
-    /** By this transaction, of those that {@link Suspects#toDeliverSingly} counts. */
+    /** By this transaction, of those that {@link FailedRows#toDeliverSingly} counts. */
     private int deliveredSingly;
 
     /** The id of the entry that is being retried. */
@@ -56,11 +56,11 @@ final class BadRowKeeper implements BadRows {
 
     private final SinkConfig config;
     private final Destinations destinations;
-    private final DatabaseDestinations.Outside outside;
-    private final Map<Destination, Sieve> sieves = new LinkedHashMap<>();
+    private final DatabaseDestinations.WithoutTransaction outside;
+    private final Map<Destination, BadRowFilter> filters = new LinkedHashMap<>();
 
-    /** The suspects that this transaction has dealt with. */
-    private final Set<Suspects.Suspect> used = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** The failed rows that this transaction has dealt with. */
+    private final Set<FailedRows.FailedRow> used = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private Checkpoint at = Checkpoint.none(List.of());
     private @Nullable Map<Identity, String> ids;
@@ -69,24 +69,24 @@ final class BadRowKeeper implements BadRows {
     private int openBefore;
     private @Nullable CdcException redo;
     private @Nullable CdcException blamed;
-    private BooleanSupplier lesson = () -> false;
+    private BooleanSupplier afterRollback = () -> false;
 
-    BadRowKeeper(
+    BadRowRecovery(
             SinkConfig config,
-            Suspects suspects,
+            FailedRows failedRows,
             OpenEntries entries,
             Destinations destinations,
-            DatabaseDestinations.Outside outside) {
+            DatabaseDestinations.WithoutTransaction outside) {
         this.config = config;
-        this.suspects = suspects;
+        this.failedRows = failedRows;
         this.entries = entries;
         this.destinations = destinations;
         this.outside = outside;
     }
 
-    <S extends Sieve> S add(S sieve) {
-        sieves.put(sieve.destination, sieve);
-        return sieve;
+    <S extends BadRowFilter> S add(S filter) {
+        filters.put(filter.destination, filter);
+        return filter;
     }
 
     /** Takes the checkpoint that was read or committed last. */
@@ -94,7 +94,7 @@ final class BadRowKeeper implements BadRows {
         ids = stored.states().equals(at.states()) ? ids : null;
         at = stored;
         if (entries.size() > 0 || openBefore > 0) {
-            sieves.values().forEach(Sieve::countOpen);
+            filters.values().forEach(BadRowFilter::countOpen);
         }
         openBefore = entries.size();
     }
@@ -118,7 +118,7 @@ final class BadRowKeeper implements BadRows {
     void beforeCommit(Checkpoint next) {
         if (redo != null) {
             throw blame(redo, () -> {
-                suspects.setInTheWay(passingOver);
+                failedRows.setInTheWay(passingOver);
                 return true;
             });
         }
@@ -127,7 +127,7 @@ final class BadRowKeeper implements BadRows {
             if (state == null) {
                 entries.remove(entry.id());
             } else if (state.beginsToLoad()) {
-                sieves.values().stream()
+                filters.values().stream()
                         .filter(it -> it.destination.identity().equals(state.identity()))
                         .forEach(it -> it.settle(entry));
             }
@@ -143,15 +143,15 @@ final class BadRowKeeper implements BadRows {
         }
         at(next);
         if (passingOver) {
-            suspects.clear();
-        } else if (!suspects.isEmpty()) {
+            failedRows.clear();
+        } else if (!failedRows.isEmpty()) {
             boolean atRest = next.requests().isEmpty()
                     && next.states().values().stream()
                             .allMatch(state -> state.absent() || (state.position() == null && state.holding() == null));
-            suspects.removeIf(it -> used.contains(it)
+            failedRows.removeIf(it -> used.contains(it)
                     || (atRest && !it.to().commitLsn().isAfter(next.position().lsn())));
         }
-        suspects.deliverSingly(suspects.toDeliverSingly() - deliveredSingly);
+        failedRows.deliverSingly(failedRows.toDeliverSingly() - deliveredSingly);
         deliveredSingly = 0;
         used.clear();
         passingOver = false;
@@ -160,12 +160,12 @@ final class BadRowKeeper implements BadRows {
 
     /** What to throw for a transaction that has been rolled back: a {@link Redo} if the next will get further. */
     RuntimeException failed(CdcException failure) {
-        if (failure.equals(blamed) && lesson.getAsBoolean()) {
+        if (failure.equals(blamed) && afterRollback.getAsBoolean()) {
             return new Redo(failure);
         }
         if (!(failure instanceof BadRow bad)) {
             if (!failure.isTransient()) {
-                suspects.clear();
+                failedRows.clear();
             }
             return failure;
         }
@@ -176,46 +176,46 @@ final class BadRowKeeper implements BadRows {
             // The chunk is read anew, with any correction in it.
             return stop(bad);
         }
-        boolean hopeless = passingOver
+        boolean staysBad = passingOver
                 && !hasRoom()
-                && bad.culprits().stream().anyMatch(it -> sieveOf(it).isStillBad(bad, it));
-        boolean news = false;
+                && bad.culprits().stream().anyMatch(it -> filterOf(it).isStillBad(bad, it));
+        boolean isNew = false;
         for (BadRow.Culprit culprit : bad.culprits()) {
-            news |= sieveOf(culprit).suspect(bad, culprit);
+            isNew |= filterOf(culprit).remember(bad, culprit);
         }
-        if (news) {
-            suspects.restartCorrections();
+        if (isNew) {
+            failedRows.restartCorrections();
         }
-        if (retrying || loaded || (hasRoom() && news)) {
-            return news ? new Redo(bad) : stop(bad);
+        if (retrying || loaded || (hasRoom() && isNew)) {
+            return isNew ? new Redo(bad) : stop(bad);
         }
-        suspects.setInTheWay(true);
-        return !passingOver || (news && !hopeless) ? new Redo(bad) : stop(bad);
+        failedRows.setInTheWay(true);
+        return !passingOver || (isNew && !staysBad) ? new Redo(bad) : stop(bad);
     }
 
     @Override
     public boolean areInTheWay() {
-        return suspects.areInTheWay();
+        return failedRows.areInTheWay();
     }
 
     @Override
     public Span lookAhead(
             Map<Destination, Lsn> positions, Lsn head, Function<Map<CapturedTable<?, ?>, Lsn>, ChangeFeed> feeds) {
-        suspects.setInTheWay(false);
+        failedRows.setInTheWay(false);
         passingOver = true;
-        Map<ReplicaSieve, Lsn> searched = new HashMap<>();
-        Set<ReplicaSieve> inConflict = new HashSet<>();
+        Map<ReplicaRowFilter, Lsn> searched = new HashMap<>();
+        Set<ReplicaRowFilter> inConflict = new HashSet<>();
         List<Lsn> commits = new ArrayList<>();
         for (List<TableCopy> linked : destinations.linked()) {
-            List<ReplicaSieve> group = linked.stream()
+            List<ReplicaRowFilter> group = linked.stream()
                     .filter(positions::containsKey)
-                    .map(this::sieveOf)
+                    .map(this::filterOf)
                     .toList();
-            for (ReplicaSieve sieve : group) {
-                suspects.all(sieve.label).forEach(suspect -> {
-                    searched.put(sieve, requireNonNull(positions.get(sieve.destination)));
-                    commits.add(suspect.from().commitLsn());
-                    if (requireNonNull(suspect.culprit()).kind() == BadRow.Kind.CONFLICT) {
+            for (ReplicaRowFilter filter : group) {
+                failedRows.all(filter.label).forEach(failedRow -> {
+                    searched.put(filter, requireNonNull(positions.get(filter.destination)));
+                    commits.add(failedRow.from().commitLsn());
+                    if (requireNonNull(failedRow.culprit()).kind() == BadRow.Kind.CONFLICT) {
                         inConflict.addAll(group);
                     }
                 });
@@ -224,10 +224,10 @@ final class BadRowKeeper implements BadRows {
         if (commits.isEmpty()) {
             return Span.NONE;
         }
-        inConflict.forEach(sieve -> searched.put(sieve, requireNonNull(positions.get(sieve.destination))));
+        inConflict.forEach(filter -> searched.put(filter, requireNonNull(positions.get(filter.destination))));
         Lsn first = Collections.min(commits);
-        Lsn last = suspects.corrections().search(searched, inConflict, head, feeds);
-        if (searched.keySet().stream().anyMatch(Sieve::keepsTraces)) {
+        Lsn last = failedRows.corrections().search(searched, inConflict, head, feeds);
+        if (searched.keySet().stream().anyMatch(BadRowFilter::keepsTraces)) {
             outside.ask(() -> {
                 entries.table().createIfMissing();
                 return true;
@@ -242,7 +242,7 @@ final class BadRowKeeper implements BadRows {
                         this,
                         config.name(),
                         destinations,
-                        sieves.values().stream()
+                        filters.values().stream()
                                 .filter(it -> ready.contains(it.destination))
                                 .toList())
                 .due(requests);
@@ -251,13 +251,13 @@ final class BadRowKeeper implements BadRows {
     @Override
     public void carryOut(List<ReloadRequest> due) {
         retrying = true;
-        new EntryRequests(this, config.name(), destinations, sieves.values()).carryOut(due);
+        new EntryRequests(this, config.name(), destinations, filters.values()).carryOut(due);
     }
 
     /** Takes refused rows out of the work tables, and shows the others. */
     boolean show(List<TableCopy> linked, Lsn asOf, BooleanSupplier show) {
         try {
-            linked.forEach(copy -> sieveOf(copy).sortOutHeldRows(asOf));
+            linked.forEach(copy -> filterOf(copy).setAsideHeldRows(asOf));
             return show.getAsBoolean();
         } catch (BadRow e) {
             throw e.at(asOf, true);
@@ -267,8 +267,8 @@ final class BadRowKeeper implements BadRows {
     /** For {@link ReplicaSet#showDeferred}. */
     Map<TableName, List<Write>> missingRows(List<TableCopy> replacing) {
         return replacing.stream()
-                .map(this::sieveOf)
-                .collect(toMap(it -> it.writer.table().name(), ReplicaSieve::missingRows));
+                .map(this::filterOf)
+                .collect(toMap(it -> it.writer.table().name(), ReplicaRowFilter::missingRows));
     }
 
     /** For a row that has shown itself bad too late. The transaction goes on, so that one more is enough for all such rows. */
@@ -314,19 +314,19 @@ final class BadRowKeeper implements BadRows {
         return room() > 0;
     }
 
-    Suspects.@Nullable Suspect suspect(String label, String key, Position position) {
-        for (Suspects.Suspect suspect : suspects.of(label, key)) {
-            if (suspect.covers(position)) {
-                use(suspect);
-                return suspect;
+    FailedRows.@Nullable FailedRow failedRowAt(String label, String key, Position position) {
+        for (FailedRows.FailedRow failedRow : failedRows.of(label, key)) {
+            if (failedRow.covers(position)) {
+                use(failedRow);
+                return failedRow;
             }
         }
         return null;
     }
 
     /** Tells whether this transaction had not used it yet. */
-    boolean use(Suspects.Suspect suspect) {
-        return used.add(suspect);
+    boolean use(FailedRows.FailedRow failedRow) {
+        return used.add(failedRow);
     }
 
     /** Whether a change may be set aside for this failure of a handler. */
@@ -334,10 +334,10 @@ final class BadRowKeeper implements BadRows {
         return (config.mostRejected() > 0 || retrying) && RowFailures.mayBeTheRows(failure);
     }
 
-    /** Returns the failure. If it is still the same after the rollback, {@code learn} is called, and says whether that was news. */
-    CdcException blame(CdcException failure, BooleanSupplier learn) {
+    /** Returns the failure. If it is still the same after the rollback, {@code remember} is called, and says whether it knew no such row before. */
+    CdcException blame(CdcException failure, BooleanSupplier remember) {
         blamed = failure;
-        lesson = learn;
+        afterRollback = remember;
         return failure;
     }
 
@@ -346,11 +346,11 @@ final class BadRowKeeper implements BadRows {
                 ? failure
                 : blame(
                         failure,
-                        () -> suspects.add(new Suspects.Suspect(
-                                Suspects.TRANSACTIONS,
+                        () -> failedRows.add(new FailedRows.FailedRow(
+                                FailedRows.TRANSACTIONS,
                                 "",
-                                Suspects.startOf(commit),
-                                Suspects.endOf(commit),
+                                FailedRows.startOf(commit),
+                                FailedRows.endOf(commit),
                                 "",
                                 failure,
                                 null,
@@ -366,7 +366,7 @@ final class BadRowKeeper implements BadRows {
         BadRow.Culprit first = bad.culprits().get(0);
         String wayOn = retrying
                         || first.write().delete()
-                        || sieveOf(first).keyOf(first.write()).isEmpty()
+                        || filterOf(first).keyOf(first.write()).isEmpty()
                 ? ""
                 : " Or correct or delete that row in the source: a started sync then goes on by itself, and so does the next run.";
         return new BadRow(
@@ -379,15 +379,15 @@ final class BadRowKeeper implements BadRows {
                 List.of(first));
     }
 
-    private ReplicaSieve sieveOf(TableCopy copy) {
-        return (ReplicaSieve) requireNonNull(sieves.get(copy));
+    private ReplicaRowFilter filterOf(TableCopy copy) {
+        return (ReplicaRowFilter) requireNonNull(filters.get(copy));
     }
 
-    private ReplicaSieve sieveOf(BadRow.Culprit culprit) {
-        return sieves.values().stream()
-                .filter(it -> it instanceof ReplicaSieve replica
+    private ReplicaRowFilter filterOf(BadRow.Culprit culprit) {
+        return filters.values().stream()
+                .filter(it -> it instanceof ReplicaRowFilter replica
                         && replica.writer.table().name().equals(culprit.table()))
-                .map(ReplicaSieve.class::cast)
+                .map(ReplicaRowFilter.class::cast)
                 .findFirst()
                 .orElseThrow();
     }

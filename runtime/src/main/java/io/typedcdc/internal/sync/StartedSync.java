@@ -11,15 +11,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a started sync does in one turn, and how long it then pauses. It has no thread and never sleeps. */
-final class Following {
+final class StartedSync {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Following.class);
+    private static final Logger LOG = LoggerFactory.getLogger(StartedSync.class);
 
     private static final Duration FIRST_WAIT = Duration.ofMillis(250);
 
     private final Runs runs;
     private final Lease lease;
-    private final Pace pace;
+    private final PollPause pollPause;
     private final Clock clock;
     private RetryPolicy retries = RetryPolicy.endless();
     private boolean checked;
@@ -32,10 +32,10 @@ final class Following {
     /** At the last failure, or at the end of the last run. */
     private long commits;
 
-    Following(Runs runs, Lease lease, Duration pollInterval, boolean checked, Clock clock) {
+    StartedSync(Runs runs, Lease lease, Duration pollInterval, boolean checked, Clock clock) {
         this.runs = runs;
         this.lease = lease;
-        this.pace = new Pace(Pace.shorter(pollInterval, lease.renewalInterval()));
+        this.pollPause = new PollPause(PollPause.shorter(pollInterval, lease.renewalInterval()));
         this.checked = checked;
         this.clock = clock;
         this.commits = runs.progress().commits();
@@ -54,7 +54,7 @@ final class Following {
         return hasStoppedAtABadRow() && runs.progress().status().phase() != SyncStatus.Phase.FAILED;
     }
 
-    void succeed(Following earlier) {
+    void takeOverFrom(StartedSync earlier) {
         stoppedBy = earlier.stoppedBy;
     }
 
@@ -72,13 +72,13 @@ final class Following {
             boolean idle = false;
             if (runs.run(lease, () -> job.isOver() && engine.isBetweenCycles()).isPresent()) {
                 idle = runs.progress().shared().equals(before);
-                pause = pace.after(clock.since(began), idle);
+                pause = pollPause.after(clock.since(began), idle);
                 retries = RetryPolicy.endless();
                 waited = Duration.ZERO;
                 commits = runs.progress().commits();
             }
             // A busy sync keeps its prepared statements, unless another may want the connections.
-            if (!job.isAlone() || (idle && pace.hasSlowedDown())) {
+            if (!job.isAlone() || (idle && pollPause.hasSlowedDown())) {
                 engine.rest();
             }
         } catch (RuntimeException | Error e) {
@@ -98,7 +98,7 @@ final class Following {
         stoppedBy = String.valueOf(bad.getMessage());
         runs.storeStop(bad, true);
         runs.progress().stoppedUntilCorrected(bad);
-        waited = waited.isZero() ? FIRST_WAIT : Pace.shorter(waited.multipliedBy(2), RetryPolicy.LONGEST_PAUSE);
+        waited = waited.isZero() ? FIRST_WAIT : PollPause.shorter(waited.multipliedBy(2), RetryPolicy.LONGEST_PAUSE);
         return waited;
     }
 }

@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.Map;
 
 /** Counts and times one window or chunk. */
-final class Tally {
+final class CommitCounts {
     private final Progress progress;
     private final Clock clock;
     private final long began;
 
     /** By the server's operation code. */
-    private final Map<CapturedTable<?, ?>, long[]> counts = new LinkedHashMap<>();
+    private final Map<CapturedTable<?, ?>, long[]> byTable = new LinkedHashMap<>();
 
     private long total;
 
-    Tally(Progress progress, Clock clock) {
+    CommitCounts(Progress progress, Clock clock) {
         this.progress = progress;
         this.clock = clock;
         this.began = clock.now();
@@ -50,7 +50,7 @@ final class Tally {
 
     CommitSummary summary() {
         List<CommitSummary.Counts> tables = new ArrayList<>();
-        counts.forEach((table, of) -> tables.add(new CommitSummary.Counts(
+        byTable.forEach((table, of) -> tables.add(new CommitSummary.Counts(
                 table.source().table(),
                 of[RawChange.LOADED],
                 of[RawChange.INSERT],
@@ -60,6 +60,6 @@ final class Tally {
     }
 
     private long[] countsOf(CapturedTable<?, ?> table) {
-        return counts.computeIfAbsent(table, it -> new long[RawChange.UPDATE + 1]);
+        return byTable.computeIfAbsent(table, it -> new long[RawChange.UPDATE + 1]);
     }
 }

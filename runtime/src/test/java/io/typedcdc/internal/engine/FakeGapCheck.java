@@ -6,7 +6,7 @@ import io.typedcdc.internal.source.Bookmark;
 import java.util.Optional;
 
 /** Has no gap until a test opens one. */
-final class FakeContinuity implements Continuity {
+final class FakeGapCheck implements GapCheck {
     private Optional<CdcGapException> other = Optional.empty();
     private Optional<CdcGapException> missing = Optional.empty();
 

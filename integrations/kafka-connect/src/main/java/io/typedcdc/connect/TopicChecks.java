@@ -8,8 +8,8 @@ import io.typedcdc.internal.source.CapturedTable;
 import org.jspecify.annotations.Nullable;
 
 /** What the consumers of a table's topic rely on, and the engine does not know of. */
-final class Consumers {
-    private Consumers() {}
+final class TopicChecks {
+    private TopicChecks() {}
 
     /** Deletes under a new key would leave the rows that were sent under the old one. */
     static void requireSameKey(CapturedTable<?, ?> table, @Nullable String known) {

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class PatienceTest {
+class GrowingTimeoutTest {
     private long now;
-    private final Patience patience = new Patience("copy", Duration.ofSeconds(10), () -> now);
+    private final GrowingTimeout growingTimeout = new GrowingTimeout("copy", Duration.ofSeconds(10), () -> now);
     private final List<Long> allowed = new ArrayList<>();
 
     private void fail(int seconds) {
-        assertThatThrownBy(() -> patience.with(time -> {
+        assertThatThrownBy(() -> growingTimeout.with(time -> {
                     allowed.add(time.toSeconds());
                     now += Duration.ofSeconds(seconds).toNanos();
                     throw new DatabaseException("write", new SQLException("timeout", "57014"));
@@ -28,7 +28,7 @@ class PatienceTest {
     @Test
     void doublesOnlyAfterATryThatUsedItUpAndReturnsAfterACommit() {
         IntStream.of(1, 10, 10, 20).forEach(this::fail);
-        patience.with(time -> allowed.add(time.toSeconds()));
+        growingTimeout.with(time -> allowed.add(time.toSeconds()));
         fail(1);
 
         assertThat(allowed).containsExactly(10L, 10L, 20L, 20L, 40L, 10L);

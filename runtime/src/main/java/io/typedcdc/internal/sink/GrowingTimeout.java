@@ -11,15 +11,15 @@ import org.slf4j.LoggerFactory;
  * How long a transaction may be silent. Nothing tells a slow statement from a dead server, so each try that ran out of time
  * gives the next one twice as long. Otherwise the swap at the end of a large reload could be begun again for ever.
  */
-final class Patience {
-    private static final Logger LOG = LoggerFactory.getLogger(Patience.class);
+final class GrowingTimeout {
+    private static final Logger LOG = LoggerFactory.getLogger(GrowingTimeout.class);
 
     private final String sync;
     private final Duration timeout;
     private final Clock clock;
     private volatile Duration allowed;
 
-    Patience(String sync, Duration timeout, Clock clock) {
+    GrowingTimeout(String sync, Duration timeout, Clock clock) {
         this.sync = sync;
         this.timeout = timeout;
         this.clock = clock;

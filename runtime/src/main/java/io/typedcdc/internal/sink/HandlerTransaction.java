@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * transaction, with all of its own writes in it, and puts the session's settings right. That holds however a handler
  * reached the connection, and whatever it caught.
  */
-final class TransactionLoan {
+final class HandlerTransaction {
     private final String sync;
     private final Target target;
     private final CheckpointStore store;
@@ -36,7 +36,7 @@ final class TransactionLoan {
     /** Whether the sync has written anything in this transaction since it opened the checkpoint. */
     private boolean hasWritten;
 
-    TransactionLoan(SinkConfig config, Target target, CheckpointStore store, Clock clock) {
+    HandlerTransaction(SinkConfig config, Target target, CheckpointStore store, Clock clock) {
         this.sync = config.name();
         this.term = TimeUnit.NANOSECONDS.convert(config.timeout()) / 4;
         this.clock = clock;
@@ -55,7 +55,7 @@ final class TransactionLoan {
         } catch (CdcException e) {
             throw lent == null ? e : explain(e, lent);
         } finally {
-            guarded.withdraw();
+            guarded.detach();
         }
     }
 
@@ -85,7 +85,7 @@ final class TransactionLoan {
             Db db = target.db();
             transactionId = transactionId == null ? target.dialect().transactionId(db) : transactionId;
             target.dialect().markTransaction(db);
-            guarded.lend(db.connection());
+            guarded.attach(db.connection());
             lent = db;
             lentAt = clock.now();
             target.beforeNextUse(() -> takeBack(marks));
@@ -94,7 +94,7 @@ final class TransactionLoan {
     }
 
     private void takeBack(boolean marked) {
-        guarded.withdraw();
+        guarded.detach();
         lent = null;
         hasWritten = true;
         try {
