@@ -69,6 +69,16 @@ class CommandLineTest extends ProjectCase {
     }
 
     @Test
+    void aMigrationIsNotPlannedFromAnEarlierBuild() throws IOException {
+        installCustomer();
+        alter("ALTER TABLE customers ADD born date");
+        project.edit("Customer", "BigDecimal credit", "BigDecimal credit, LocalDate born");
+        assertOneLine(project.cli("migration"), "Customer.java has changed since it was compiled");
+        project.compile().expect(1);
+        assertThat(project.cli("migration").expect(0)).contains("dbo.customers.born");
+    }
+
+    @Test
     void badInputIsOneLineWithoutThePassword() throws IOException {
         assertOneLine(project.cli("check"), "has no entities");
         assertOneLine(project.cli("snapshot", "--table", "nowhere"), "no table dbo.nowhere");
@@ -78,7 +88,7 @@ class CommandLineTest extends ProjectCase {
                 "URL is not valid");
         assertOneLine(Project.run(Map.of(), "status", "--password", SECRET), "Unknown option --password");
         assertOneLine(
-                Project.run(Map.of(), "status", "jdbc:sqlserver://db;password=" + SECRET),
+                Project.run(Map.of(), "check", "jdbc:sqlserver://db;password=" + SECRET),
                 "Unknown command or argument");
         assertOneLine(Project.run(Map.of(), "chek"), "Did you mean check?");
         assertOneLine(Project.run(Map.of()), "subcommand");
@@ -98,6 +108,7 @@ class CommandLineTest extends ProjectCase {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "run",
                 "check",
                 "snapshot",
                 "migration",

@@ -31,7 +31,7 @@ final class Project implements AutoCloseable {
     final Path classes;
     final Path snapshot;
     final Path migration;
-    private final Map<String, String> environment = new HashMap<>();
+    final Map<String, String> environment = new HashMap<>();
 
     /** A finished command. */
     record Run(int exit, String output) {
@@ -64,8 +64,8 @@ final class Project implements AutoCloseable {
                 switch (command) {
                     case "scaffold" -> List.of("--package", "shop", "-o", sources);
                     case "snapshot" -> List.of("-o", snapshot);
-                    case "migration" -> List.of("-o", migration);
-                    case "migrate" -> List.of("--migration", migration, "--snapshot", snapshot);
+                    case "migration" -> List.of("-o", migration, "--sources", sources);
+                    case "migrate" -> List.of("--migration", migration, "--snapshot", snapshot, "--sources", sources);
                     case "check" -> List.of("--sources", sources);
                     default -> List.of();
                 });

@@ -72,19 +72,37 @@ public final class TargetComparison {
         return comparison.shape;
     }
 
-    /** The statements that add and widen a table's columns, and lose nothing. */
+    /** The statements that add and widen a table's columns, and let those that are no longer written be NULL. They lose nothing. */
     public static List<String> alterations(Target target, RowShape<?, ?> shape, CatalogTable catalog) {
         TargetComparison comparison = new TargetComparison(target, shape, Optional.of(catalog));
         // A table that the sync will refuse all the same stays as it is.
-        return comparison.findings().stream()
-                        .anyMatch(it -> it.kind() != Kind.TARGET_COLUMN_TOO_NARROW
-                                && comparison.statement(it).isEmpty())
-                ? List.of()
-                : comparison.findings().stream()
-                        .filter(it ->
-                                it.kind() == Kind.TARGET_COLUMN_MISSING || it.kind() == Kind.TARGET_COLUMN_TOO_NARROW)
-                        .flatMap(it -> comparison.statement(it).stream())
-                        .toList();
+        if (comparison.findings().stream()
+                .anyMatch(it -> it.kind() != Kind.TARGET_COLUMN_TOO_NARROW
+                        && comparison.statement(it).isEmpty())) {
+            return List.of();
+        }
+        return Stream.concat(
+                        comparison.findings().stream()
+                                .filter(it -> it.kind() == Kind.TARGET_COLUMN_MISSING
+                                        || it.kind() == Kind.TARGET_COLUMN_TOO_NARROW)
+                                .flatMap(it -> comparison.statement(it).stream()),
+                        comparison.unwritten(catalog).stream()
+                                .filter(column -> !column.nullable()
+                                        && catalog.uniqueKeys().stream()
+                                                .noneMatch(key -> key.columns().contains(column.name())))
+                                .map(column -> target.dialect().alterColumn(catalog.name(), column, column, true)))
+                .toList();
+    }
+
+    /** The columns of a replica's table that nothing fills, as after the source has dropped one. */
+    public static List<CatalogColumn> unwritten(Target target, RowShape<?, ?> shape, CatalogTable catalog) {
+        return new TargetComparison(target, shape, Optional.of(catalog)).unwritten(catalog);
+    }
+
+    private List<CatalogColumn> unwritten(CatalogTable catalog) {
+        return catalog.columns().stream()
+                .filter(column -> column.origin() == CatalogColumn.Origin.WRITTEN && !matched.contains(column))
+                .toList();
     }
 
     public List<DriftFinding> findings() {

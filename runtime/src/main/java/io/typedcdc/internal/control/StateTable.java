@@ -1,9 +1,5 @@
 package io.typedcdc.internal.control;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.apply.Target;
@@ -14,9 +10,7 @@ import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.JobDetails;
 import io.typedcdc.internal.sink.JobRow;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -79,12 +73,6 @@ public final class StateTable {
             }
         }
         return found;
-    }
-
-    /** The jobs that have begun, by their tables. */
-    public static Map<TableName, List<String>> jobs(Target target) {
-        return ofAllJobs(target).stream()
-                .collect(groupingBy(it -> it.name, LinkedHashMap::new, mapping(it -> it.job, toList())));
     }
 
     /** The rows of the jobs that have begun, in the tables that are called {@code cdc_states}. */

@@ -13,4 +13,7 @@ public record WrapperSpec(
         @Nullable TableName netChanges,
         boolean closedHighEndPoint,
         @Nullable TableName simple,
-        boolean simpleWithLsnAndMask) {}
+        boolean simpleWithLsnAndMask) {
+    /** For a table that is read without an entity. */
+    public static final WrapperSpec NONE = new WrapperSpec(new TableName("dbo", ""), null, true, null, false);
+}

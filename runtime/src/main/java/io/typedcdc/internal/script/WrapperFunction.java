@@ -57,6 +57,9 @@ public final class WrapperFunction {
 
     public static List<WrapperFunction> of(TableSpec spec) {
         WrapperSpec wrappers = spec.wrappers();
+        if (wrappers.equals(WrapperSpec.NONE)) {
+            return List.of();
+        }
         List<WrapperFunction> functions = new ArrayList<>();
         functions.add(new WrapperFunction(spec, Form.ALL, wrappers.allChanges()));
         if (wrappers.netChanges() != null) {

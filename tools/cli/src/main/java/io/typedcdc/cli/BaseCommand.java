@@ -2,6 +2,7 @@ package io.typedcdc.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.typedcdc.tools.Hints;
 import io.typedcdc.tools.Progress;
 import io.typedcdc.tools.TextFiles;
 import java.io.PrintWriter;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Spec;
 
 /** A command's way to its output. */
 abstract class BaseCommand implements Callable<Integer> {
-    private static final int REDRAW_MILLIS = 200;
+    static final int REDRAW_MILLIS = 200;
 
     @Spec
     @Nullable
@@ -26,6 +27,17 @@ abstract class BaseCommand implements Callable<Integer> {
 
     PrintWriter out() {
         return requireNonNull(spec).commandLine().getOut();
+    }
+
+    Main main() {
+        return (Main) requireNonNull(spec).root().userObject();
+    }
+
+    /** Tells the user something that is no part of the result. */
+    void note(String line) {
+        PrintWriter err = requireNonNull(spec).commandLine().getErr();
+        err.println("typed-cdc: " + Hints.printable(line));
+        err.flush();
     }
 
     /** Writes to the file, or without one to standard output. */

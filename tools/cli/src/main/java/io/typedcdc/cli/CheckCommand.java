@@ -5,7 +5,6 @@ import io.typedcdc.tools.Check;
 import io.typedcdc.tools.ReportFormat;
 import io.typedcdc.tools.SourceLines;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,16 +41,13 @@ final class CheckCommand extends BaseCommand {
     @Option(names = "--strict", description = "Exit with 1 for findings that are not breaking, too.")
     boolean strict;
 
-    @Option(
-            names = "--sources",
-            paramLabel = "FOLDER",
-            description = "Where the entities' source files are, for line numbers; repeatable. Default: src/main/java.")
-    List<Path> sources = List.of(Path.of("src", "main", "java"));
+    @Mixin
+    Options.Sources sources = new Options.Sources();
 
     @Override
     public Integer call() {
-        DriftReport report = Check.run(entities.load(), source.get(), target.find());
-        emit(output, format.write(report, new SourceLines(Path.of(""), sources)));
+        DriftReport report = Check.run(entities.load(source, this::note), source.get(), target.find());
+        emit(output, format.write(report, new SourceLines(Path.of(""), sources.roots)));
         if (output != null) {
             out().println(report.summary());
         }

@@ -9,9 +9,12 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "ddl",
-        description = "Prints the entities' T-SQL. It needs no database.",
+        description = "Prints the entities' T-SQL. It needs the source only with --table.",
         footer = {"  typed-cdc ddl -o install.sql", "  typed-cdc ddl --script grants --entity Customer"})
 final class DdlCommand extends BaseCommand {
+    @Mixin
+    Options.Source source = new Options.Source();
+
     @Mixin
     Options.Selection entities = new Options.Selection();
 
@@ -27,7 +30,7 @@ final class DdlCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        emit(output, script.write(entities.load()));
+        emit(output, script.write(entities.load(source, this::note)));
         return Main.CLEAN;
     }
 }

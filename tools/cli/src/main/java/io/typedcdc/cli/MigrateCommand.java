@@ -3,6 +3,7 @@ package io.typedcdc.cli;
 import io.typedcdc.tools.Migrate;
 import io.typedcdc.tools.Migration;
 import io.typedcdc.tools.Snapshots;
+import io.typedcdc.tools.TablePatterns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,9 @@ final class MigrateCommand extends BaseCommand {
     @Mixin
     Options.Selection entities = new Options.Selection();
 
+    @Mixin
+    Options.Sources sources = new Options.Sources();
+
     @Option(
             names = "--consumer",
             paramLabel = "NAME",
@@ -40,7 +44,7 @@ final class MigrateCommand extends BaseCommand {
     @Option(names = "--snapshot", paramLabel = "FILE", description = "Default: ${DEFAULT-VALUE}.")
     Path snapshot = Path.of(Snapshots.DEFAULT_FILE);
 
-    @Option(names = "--table", paramLabel = "NAME", description = "As for snapshot; repeatable.")
+    @Option(names = "--snapshot-table", paramLabel = "PATTERN", description = "As --table for snapshot; repeatable.")
     List<String> tables = new ArrayList<>();
 
     @Option(
@@ -53,12 +57,21 @@ final class MigrateCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        new Migrate(entities.load(), source.get(), target.find(), consumers, folder, keepWrappers)
+        new Migrate(
+                        entities.load(source, this::note).requireCompiled(entities.places(), sources.roots),
+                        source.get(),
+                        target.find(),
+                        consumers,
+                        folder,
+                        keepWrappers)
                 .run(out()::println, () -> {
                     out().flush();
                     return yes || Migrate.askTerminal();
                 });
-        out().println(Snapshots.renew(source.get(), entities.places(), tables, snapshot));
+        if (!entities.isByPattern()) {
+            out().println(Snapshots.renew(
+                    source.get(), entities.places(), new TablePatterns(tables, List.of()), snapshot));
+        }
         return Main.CLEAN;
     }
 }

@@ -25,6 +25,9 @@ final class MigrationCommand extends BaseCommand {
     @Mixin
     Options.Selection entities = new Options.Selection();
 
+    @Mixin
+    Options.Sources sources = new Options.Sources();
+
     @Option(
             names = "--consumer",
             paramLabel = "NAME",
@@ -39,7 +42,11 @@ final class MigrationCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        out().print(Migration.plan(entities.load(), source.get(), target.find(), consumers)
+        out().print(Migration.plan(
+                        entities.load(source, this::note).requireCompiled(entities.places(), sources.roots),
+                        source.get(),
+                        target.find(),
+                        consumers)
                 .writeTo(output));
         return Main.CLEAN;
     }

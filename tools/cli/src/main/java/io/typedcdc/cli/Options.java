@@ -2,15 +2,20 @@ package io.typedcdc.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
 import io.typedcdc.tools.Database;
 import io.typedcdc.tools.Database.Role;
 import io.typedcdc.tools.Entities;
+import io.typedcdc.tools.TableSelection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -84,7 +89,39 @@ final class Options {
         }
     }
 
+    static final class Sources {
+        @Option(
+                names = "--sources",
+                paramLabel = "FOLDER",
+                description = "Where the entities' source files are; repeatable. Default: src/main/java.")
+        List<Path> roots = List.of(Path.of("src", "main", "java"));
+    }
+
+    /** Tables by pattern, or else compiled entities. */
     static final class Selection extends Classes {
+        @Mixin
+        TableOptions tables = new TableOptions();
+
+        @Option(
+                names = "--leave-out",
+                paramLabel = "COLUMN",
+                description =
+                        "Columns that must not reach the target, as Schema.Table.Column, Table.Column or Column; repeatable.")
+        List<String> leftOut = new ArrayList<>();
+
+        @Option(
+                names = "--with-column",
+                paramLabel = "COLUMN",
+                description =
+                        "Columns to take although they are masked, or their capture instance leaves them out; repeatable.")
+        List<String> withColumns = new ArrayList<>();
+
+        @Option(
+                names = "--accept-size-limit",
+                description =
+                        "Captures large columns although max text repl size then limits what can be written to them.")
+        boolean acceptSizeLimit;
+
         @Option(
                 names = "--entity",
                 paramLabel = "NAME",
@@ -92,8 +129,39 @@ final class Options {
                 description = "Only these entities, by simple or qualified name.")
         List<String> names = new ArrayList<>();
 
-        Entities load() {
-            return Entities.load(places(), names);
+        boolean isByPattern() {
+            return !tables.tables.isEmpty();
+        }
+
+        TableSelection byPattern() {
+            return new TableSelection(tables.patterns(), leftOut, withColumns, acceptSizeLimit);
+        }
+
+        /** Empty if the tables are named by pattern. */
+        Optional<Entities> compiled() {
+            boolean namesEntities = !given.isEmpty() || !names.isEmpty();
+            if (isByPattern()) {
+                refuseIf(
+                        namesEntities, "Give --table, or compiled entities with --classes and --entity, but not both.");
+                return Optional.empty();
+            }
+            refuseIf(
+                    !tables.excluded.isEmpty() || !withColumns.isEmpty() || acceptSizeLimit,
+                    "--exclude, --with-column and --accept-size-limit need --table. An entity says these things itself.");
+            refuseIf(
+                    !namesEntities && !Files.exists(places().get(0)),
+                    "No table is selected. Name tables, as in --table 'dbo.*', or compiled entities with --classes.");
+            return Optional.of(Entities.load(places(), names));
+        }
+
+        Entities load(Source source, Consumer<String> notes) {
+            return compiled().orElseGet(() -> byPattern().load(source.get(), notes));
+        }
+
+        private static void refuseIf(boolean condition, String problem) {
+            if (condition) {
+                throw new CdcException(Code.INVALID_ARGUMENT, problem);
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
         description = "Writes entities for existing tables: by default one for every capture instance.",
         footer = {
             "  typed-cdc scaffold --package com.example.cdc",
-            "  typed-cdc scaffold --package com.example.cdc --instance dbo_Customers --table sales.Returns"
+            "  typed-cdc scaffold --package com.example.cdc --table 'Sales.*' --exclude Sales.Import"
         })
 final class ScaffoldCommand extends BaseCommand {
     @Mixin
@@ -25,8 +25,8 @@ final class ScaffoldCommand extends BaseCommand {
     @Option(names = "--instance", paramLabel = "NAME", description = "A capture instance; repeatable.")
     List<String> instances = new ArrayList<>();
 
-    @Option(names = "--table", paramLabel = "NAME", description = "A table, captured or not; repeatable.")
-    List<String> tables = new ArrayList<>();
+    @Mixin
+    TableOptions tables = new TableOptions();
 
     @Option(names = "--omit-types", description = "Leave the SQL types to the schema snapshot.")
     boolean omitTypes;
@@ -42,8 +42,10 @@ final class ScaffoldCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        Scaffold.run(source.get(), new Scaffold.Request(javaPackage, output, instances, tables, !omitTypes, overwrite))
-                .forEach(file -> out().println("Wrote " + file));
+        Scaffold.run(
+                        source.get(),
+                        new Scaffold.Request(javaPackage, output, instances, tables.patterns(), !omitTypes, overwrite))
+                .forEach(out()::println);
         return Main.CLEAN;
     }
 }

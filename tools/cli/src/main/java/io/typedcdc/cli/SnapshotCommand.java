@@ -2,8 +2,6 @@ package io.typedcdc.cli;
 
 import io.typedcdc.tools.Snapshots;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,7 +9,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "snapshot",
         description = "Writes the schema snapshot that the compiler checks entities against.",
-        footer = {"  typed-cdc snapshot", "  typed-cdc snapshot --table sales.Returns -o db/schema.json"})
+        footer = {"  typed-cdc snapshot", "  typed-cdc snapshot --table 'Sales.*' -o db/schema.json"})
 final class SnapshotCommand extends BaseCommand {
     @Mixin
     Options.Source source = new Options.Source();
@@ -19,11 +17,8 @@ final class SnapshotCommand extends BaseCommand {
     @Mixin
     Options.Classes classes = new Options.Classes();
 
-    @Option(
-            names = "--table",
-            paramLabel = "NAME",
-            description = "A table to add to the captured tables and the entities' own; repeatable.")
-    List<String> tables = new ArrayList<>();
+    @Mixin
+    TableOptions tables = new TableOptions();
 
     @Option(
             names = {"-o", "--output"},
@@ -33,7 +28,7 @@ final class SnapshotCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        out().println(Snapshots.write(source.get(), classes.places(), tables, output));
+        out().println(Snapshots.write(source.get(), classes.places(), tables.patterns(), output));
         return Main.CLEAN;
     }
 }

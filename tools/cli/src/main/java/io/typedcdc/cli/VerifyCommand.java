@@ -1,5 +1,6 @@
 package io.typedcdc.cli;
 
+import io.typedcdc.tools.Entities;
 import io.typedcdc.tools.Verify;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -9,7 +10,11 @@ import picocli.CommandLine.Option;
 @Command(
         name = "verify",
         description = "Compares every row of the source's tables with their replicas.",
-        footer = {"  typed-cdc verify", "  typed-cdc verify --entity Customer,Order"})
+        footer = {
+            "  typed-cdc verify",
+            "  typed-cdc verify --entity Customer,Order",
+            "  typed-cdc verify --table 'Sales.*'"
+        })
 final class VerifyCommand extends BaseCommand {
     @Mixin
     Options.Source source = new Options.Source();
@@ -23,13 +28,14 @@ final class VerifyCommand extends BaseCommand {
     @Option(
             names = "--sync",
             paramLabel = "NAME",
-            description = "The sync that reads this source, where several replicate one entity.")
+            description = "The sync that reads this source, if verify cannot tell which it is.")
     Optional<String> sync = Optional.empty();
 
     @Override
     public Integer call() {
-        Verify result = withProgress(
-                "Comparing", progress -> Verify.run(entities.load(), source.get(), target.get(), sync, progress));
+        Entities selected = entities.load(source, this::note);
+        Verify result =
+                withProgress("Comparing", progress -> Verify.run(selected, source.get(), target.get(), sync, progress));
         result.lines().forEach(out()::println);
         return result.differences().isEmpty() ? Main.CLEAN : Main.FOUND;
     }

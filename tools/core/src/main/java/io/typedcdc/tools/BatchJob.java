@@ -1,7 +1,7 @@
 package io.typedcdc.tools;
 
 import io.typedcdc.internal.apply.Target;
-import io.typedcdc.internal.control.StateTable;
+import io.typedcdc.internal.control.StoredJob;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.Owner;
 import io.typedcdc.internal.sink.Owners;
@@ -14,25 +14,28 @@ import java.util.Optional;
  * A batch job that a target has records of.
  *
  * @param schema that of its state and its staging tables
- * @param states empty if it keeps its state in a table of another name, and is known only by what it stages
+ * @param stored empty if it keeps its state in a table of another name, and is known only by what it stages
  * @param owners those of all staging tables in the target. The first release recorded none
  */
-record BatchJob(String name, String schema, Optional<TableName> states, Map<TableName, Owner> owners) {
+record BatchJob(String name, String schema, Optional<StoredJob> stored, Map<TableName, Owner> owners) {
     static List<BatchJob> allIn(Target target) {
         Map<TableName, Owner> owners = Owners.ofStagingTables(target);
         Map<List<String>, BatchJob> jobs = new LinkedHashMap<>();
-        StateTable.jobs(target)
-                .forEach((table, names) -> names.forEach(name -> jobs.put(
-                        List.of(table.schema(), name),
-                        new BatchJob(name, table.schema(), Optional.of(table), owners))));
+        for (StoredJob job : StoredJob.allIn(target)) {
+            String schema = job.stateTable().schema();
+            jobs.put(List.of(schema, job.name()), new BatchJob(job.name(), schema, Optional.of(job), owners));
+        }
         owners.forEach((table, owner) -> jobs.putIfAbsent(
                 List.of(table.schema(), owner.name()),
                 new BatchJob(owner.name(), table.schema(), Optional.empty(), owners)));
         return List.copyOf(jobs.values());
     }
 
-    boolean isKnownToStage(TableName source) {
-        return owners.containsValue(Owner.job(name, source));
+    /** A state that SSIS or the first release wrote does not say which tables the job reads. */
+    boolean mayRead(TableName source) {
+        return owners.containsValue(Owner.job(name, source))
+                || stored.filter(job -> job.tables().isEmpty() || job.tables().contains(source))
+                        .isPresent();
     }
 
     /** Two source tables can get the same names for their staging tables, and then only one has them. */

@@ -9,6 +9,8 @@ import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.processor.drift.EntitiesFile;
+import io.typedcdc.spi.EntityTables;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -49,6 +52,30 @@ public record Entities(List<EntitiesFile.Entry> entries) {
         return new Entities(all.stream()
                 .filter(entry -> names.isEmpty() || names.stream().anyMatch(name -> isCalled(entry.spec(), name)))
                 .toList());
+    }
+
+    /**
+     * Refuses a list that is older than one of its entities' source files. A build that fails early leaves the earlier list in
+     * place, and so does Gradle after any failure.
+     */
+    public Entities requireCompiled(List<Path> places, List<Path> sourceRoots) {
+        for (Path place : places) {
+            Path folder = place.resolve(EntitiesFile.FOLDER);
+            for (File list : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+                EntitiesFile.read(list.toPath()).stream()
+                        .filter(entries::contains)
+                        .flatMap(entry -> SourceLines.fileOf(entry.spec().entity(), sourceRoots).stream())
+                        .filter(source -> source.toFile().lastModified() > list.lastModified())
+                        .findFirst()
+                        .ifPresent(source -> {
+                            throw new CdcException(
+                                    Code.INVALID_ARGUMENT,
+                                    source + " has changed since it was compiled into " + place
+                                            + ". Compile from clean, and run this again; the drift check may fail that compilation.");
+                        });
+            }
+        }
+        return this;
     }
 
     public List<TableSpec> specs() {
@@ -117,7 +144,7 @@ public record Entities(List<EntitiesFile.Entry> entries) {
 
     /** For what reads and writes raw rows only. */
     List<CdcTable<?, ?>> tables() {
-        return specs().stream().<CdcTable<?, ?>>map(RawTable::new).toList();
+        return specs().stream().<CdcTable<?, ?>>map(EntityTables::withoutClass).toList();
     }
 
     /** Those that can be replicated. */

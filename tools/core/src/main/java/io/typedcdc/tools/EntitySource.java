@@ -7,12 +7,10 @@ import io.typedcdc.CdcColumn;
 import io.typedcdc.CdcKey;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
-import io.typedcdc.internal.catalog.Collation;
 import io.typedcdc.internal.drift.InstanceSchema;
 import io.typedcdc.internal.drift.SourceSchema;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,8 +36,16 @@ record EntitySource(
             Set.of("bit", "smallint", "int", "bigint", "real", "float", "uniqueidentifier", "date");
     private static final Pattern RESERVED_COLUMN = Pattern.compile("(?i)__cdc_(startlsn|seqval|operation)");
 
-    static String defaultInstance(CatalogTable table) {
-        return table.name().schema() + "_" + table.name().name();
+    private TableDescription description() {
+        return new TableDescription(schema, table, instance);
+    }
+
+    /** The columns that it maps, and that look like secrets. */
+    List<String> secrets() {
+        return table.columns().stream()
+                .filter(column -> obstacle(column).isEmpty() && Secrets.looksLikeOne(column.name(), column.type()))
+                .map(CatalogColumn::name)
+                .toList();
     }
 
     String write(String javaPackage, String name, boolean withTypes, boolean withNullable) {
@@ -49,7 +55,10 @@ record EntitySource(
         for (CatalogColumn column : table.columns()) {
             obstacle(column).ifPresentOrElse(why -> notes.add(leftOut(column.name(), why)), () -> columns.add(column));
         }
-        Optional<CatalogTable.UniqueKey> key = key(columns);
+        secrets()
+                .forEach(column ->
+                        notes.add("// Column " + literal(column) + " looks like a secret. " + Secrets.IN_JAVA + "\n"));
+        Optional<CatalogTable.UniqueKey> key = description().key(columns::contains, this::nets);
         Set<String> imports = new TreeSet<>(Set.of("io.typedcdc.CdcEntity"));
         List<String> keyNames = key.map(CatalogTable.UniqueKey::columns).orElse(List.of());
         JavaNames names = JavaNames.ofMembers();
@@ -73,35 +82,20 @@ record EntitySource(
 
     /** Why mapping the column would be drift. */
     private Optional<String> obstacle(CatalogColumn column) {
-        Collation collation = column.collation();
         String why = null;
-        if (column.origin() == CatalogColumn.Origin.COMPUTED) {
-            why = "CDC records NULL for a computed column";
-        } else if (instance != null && !instance.captures(column)) {
+        if (instance != null && !instance.captures(column)) {
             why = "it is not captured";
         } else if (column.masked()) {
             why = "it is masked";
-        } else if (column.type().isCodePageText() && collation != null && collation.codePage() != schema.codePage()) {
-            why = "CDC can garble text whose code page is not the database's";
         } else if (RESERVED_COLUMN.matcher(column.name()).matches()) {
             why = "the wrappers have a column of that name";
         }
-        return Optional.ofNullable(why);
+        Optional<String> other = Optional.ofNullable(why);
+        return description().obstacle(column).or(() -> other);
     }
 
     private static String leftOut(String column, String why) {
         return "// Column " + literal(column) + " is left out: " + why + ".\n";
-    }
-
-    /** The index by which the instance nets changes, or else the best that identifies every row. */
-    private Optional<CatalogTable.UniqueKey> key(List<CatalogColumn> columns) {
-        List<String> usable = columns.stream()
-                .filter(column -> !column.nullable())
-                .map(CatalogColumn::name)
-                .toList();
-        return table.uniqueKeys().stream()
-                .filter(index -> !index.partial() && usable.containsAll(index.columns()))
-                .max(Comparator.comparing(this::nets).thenComparing(CatalogTable.UniqueKey::primary));
     }
 
     private boolean nets(CatalogTable.UniqueKey index) {
@@ -110,7 +104,7 @@ record EntitySource(
 
     private String capture(Optional<CatalogTable.UniqueKey> key, Set<String> imports) {
         List<String> arguments = new ArrayList<>();
-        if (!instanceName.equalsIgnoreCase(defaultInstance(table))) {
+        if (!instanceName.equalsIgnoreCase(description().defaultInstance())) {
             arguments.add("instance = " + literal(instanceName));
         }
         key.ifPresent(index -> {

@@ -28,7 +28,7 @@ public final class Failures {
         return SECRET.matcher(text).replaceAll("$1***");
     }
 
-    static CdcException ofFile(String what, Path file, IOException cause) {
+    public static CdcException ofFile(String what, Path file, IOException cause) {
         return new CdcException(
                 Code.INVALID_ARGUMENT,
                 "Could not " + what + " " + file + ": " + cause + ". Check the path and its permissions.",

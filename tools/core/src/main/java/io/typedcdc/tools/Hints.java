@@ -3,6 +3,7 @@ package io.typedcdc.tools;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -10,6 +11,15 @@ import java.util.stream.Stream;
 /** The library's remedies are Java calls. This gives an operator the commands that do the same. */
 public final class Hints {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+
+    private static final Map<String, String> OPTIONS = Map.of(
+            "CdcSetup.install", "--install",
+            "Replica.into", "--into",
+            "StartPoint", "--start-from",
+            "acceptSizeLimit", "--accept-size-limit, --leave-out",
+            "setAsideRejected", "--set-aside-rejected, --rejected-limit",
+            "truncateTimes", "--truncate-times",
+            "targetNaming", "--target-naming");
 
     private Hints() {}
 
@@ -33,8 +43,22 @@ public final class Hints {
     /** As a POSIX shell takes it. */
     static String command(String name, String sync, List<String> arguments) {
         return Stream.concat(Stream.of("typed-cdc", name, "--sync", sync), arguments.stream())
-                .map(word -> word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .map(Hints::quoted)
                 .collect(joining(" "));
+    }
+
+    static String quoted(String word) {
+        return word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    /** A message with the options for the settings that it names in Java. */
+    public static String withOptions(String message) {
+        String options = OPTIONS.entrySet().stream()
+                .filter(option -> message.contains(option.getKey()))
+                .map(Map.Entry::getValue)
+                .sorted()
+                .collect(joining(", "));
+        return options.isEmpty() ? message : message + " The command line has these options for that: " + options + ".";
     }
 
     /** One line that a terminal shows as it is. */

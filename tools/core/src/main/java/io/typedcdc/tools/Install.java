@@ -1,6 +1,7 @@
 package io.typedcdc.tools;
 
 import io.typedcdc.DriftReport;
+import io.typedcdc.internal.model.WrapperSpec;
 import io.typedcdc.internal.source.Installation;
 import java.time.Duration;
 import java.util.stream.Collectors;
@@ -17,6 +18,8 @@ public final class Install {
                 Installation.run(source, entities.tables(), captureWait, done -> progress.report(done, total));
         return report.findings().stream().map(finding -> finding + "\n\n").collect(Collectors.joining())
                 + report.notes().stream().map(note -> "NOTE " + note + "\n").collect(Collectors.joining())
-                + "Installed capture and wrappers for " + total + " entit" + (total == 1 ? "y." : "ies.");
+                + (entities.specs().get(0).wrappers().equals(WrapperSpec.NONE)
+                        ? "Installed capture for " + total + " table(s)."
+                        : "Installed capture and wrappers for " + total + " entit" + (total == 1 ? "y." : "ies."));
     }
 }

@@ -25,7 +25,7 @@ public enum ListFormat {
         return this == TEXT ? text(lines(status)) : JsonWriter.write(json(status));
     }
 
-    /** @param withValues whether to show the rows, which may be personal data */
+    /** Shows the rows, which may be personal data, only {@code withValues}. */
     public String write(List<RejectedChange> changes, boolean withValues) {
         if (this == JSON) {
             return JsonWriter.write(object(

@@ -21,6 +21,7 @@ import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.CaptureSpec;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
+import io.typedcdc.internal.model.WrapperSpec;
 import io.typedcdc.internal.script.RolloverScripts;
 import io.typedcdc.internal.script.Scripts;
 import java.nio.file.Path;
@@ -124,7 +125,7 @@ public final class Migration {
             retire(Step.RETIRE, first, family.get(0).name(), family.get(1).name());
         }
         for (TableSpec spec : specs) {
-            if (next.isPresent()
+            if ((next.isPresent() && !spec.wrappers().equals(WrapperSpec.NONE))
                     || findings.stream()
                             .anyMatch(finding -> finding.entity().equals(spec.entity()) && needsInstall(finding))) {
                 add(Step.WRAPPERS, spec.entity(), Scripts.install(spec));

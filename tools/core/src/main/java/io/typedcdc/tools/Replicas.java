@@ -14,6 +14,7 @@ import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.Checkpoints;
 import io.typedcdc.internal.sink.ReplicaDefinition;
+import io.typedcdc.internal.source.TableIdentity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,7 +28,8 @@ import javax.sql.DataSource;
 /** The replicas that some entities have in a target, as its syncs have written them down. */
 final class Replicas {
     /** One that a sync writes. */
-    record Stored(String sync, TableName table, ReplicaDefinition definition, ReplicaSpec<?, ?> spec) {}
+    record Stored(
+            String sync, TableIdentity source, TableName table, ReplicaDefinition definition, ReplicaSpec<?, ?> spec) {}
 
     private final List<Stored> stored = new ArrayList<>();
 
@@ -44,7 +46,8 @@ final class Replicas {
                 CdcTable<?, ?> entity = byName.get(state.identity().entity());
                 if (table != null && entity != null && !state.absent()) {
                     ReplicaDefinition definition = new ReplicaDefinition(table);
-                    stored.add(new Stored(sync, table.name(), definition, definition.applyTo(entity)));
+                    stored.add(new Stored(
+                            sync, state.identity().source(), table.name(), definition, definition.applyTo(entity)));
                     unknown.removeIf(it -> nameOf(it).equals(nameOf(entity)));
                 }
             }
@@ -52,18 +55,25 @@ final class Replicas {
     }
 
     static Replicas in(Optional<? extends DataSource> target, Entities entities) {
+        if (target.isEmpty()) {
+            return new Replicas(entities, Map.of());
+        }
+        try (Db db = Db.open(target.get(), "target")) {
+            return new Replicas(entities, syncsIn(db));
+        }
+    }
+
+    /** By name. A login for checks may see only the replicas, and then finds none. */
+    static Map<String, Checkpoint> syncsIn(Db db) {
         Map<String, Checkpoint> syncs = new TreeMap<>();
-        target.ifPresent(it -> {
-            try (Db db = Db.open(it, "target")) {
-                Checkpoints.names(db).forEach(name -> syncs.put(name, Checkpoints.read(db, name)));
-            } catch (CdcException e) {
-                // A login for checks may see only the replicas. The notes say what was then assumed.
-                if (e.code() != Code.ACCESS_DENIED) {
-                    throw e;
-                }
+        try {
+            Checkpoints.names(db).forEach(name -> syncs.put(name, Checkpoints.read(db, name)));
+        } catch (CdcException e) {
+            if (e.code() != Code.ACCESS_DENIED) {
+                throw e;
             }
-        });
-        return new Replicas(entities, syncs);
+        }
+        return syncs;
     }
 
     List<Stored> stored() {

@@ -7,8 +7,6 @@ import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcTable;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.apply.Target;
-import io.typedcdc.internal.control.ControlJob;
-import io.typedcdc.internal.control.ControlState;
 import io.typedcdc.internal.drift.SchemaReader;
 import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.engine.Checkpoint;
@@ -47,7 +45,7 @@ public final class Retire {
      */
     public static String run(
             Entities entities, DataSource source, Optional<? extends DataSource> target, List<String> consumers) {
-        List<Reader> found = target.map(it -> readersIn(it, source, rollingOver(entities, source), consumers))
+        List<Reader> found = target.map(it -> readersIn(it, rollingOver(entities, source), consumers))
                 .orElse(List.of());
         List<CdcConsumer> all = new ArrayList<>();
         Set<String> named = new HashSet<>();
@@ -116,8 +114,7 @@ public final class Retire {
         }
     }
 
-    private static List<Reader> readersIn(
-            DataSource target, DataSource source, Set<TableName> tables, List<String> consumers) {
+    private static List<Reader> readersIn(DataSource target, Set<TableName> tables, List<String> consumers) {
         List<Reader> readers = new ArrayList<>();
         try (Db db = Db.open(target, "target")) {
             for (String name : Checkpoints.names(db)) {
@@ -134,17 +131,10 @@ public final class Retire {
                 readers.add(new Reader(name, reads, checkpoint::passed));
             }
             for (BatchJob job : BatchJob.allIn(new Target(db))) {
-                // A job's state does not say which tables it reads.
-                boolean mayRead = job.states().isPresent()
-                        ? !tables.isEmpty()
-                        : tables.stream().anyMatch(job::isKnownToStage);
                 readers.add(new Reader(
                         job.name(),
-                        mayRead,
-                        () -> job.states()
-                                .flatMap(states -> ControlState.parse(
-                                                new ControlJob(job.name(), source, target, states, List.of()).state())
-                                        .processed())));
+                        tables.stream().anyMatch(job::mayRead),
+                        () -> job.stored().flatMap(stored -> stored.state().processed())));
             }
         }
         return readers;

@@ -11,13 +11,16 @@ import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.script.InstanceFamily;
+import io.typedcdc.internal.source.TableList;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
 import javax.sql.DataSource;
@@ -34,25 +37,25 @@ public final class Scaffold {
             String javaPackage,
             Path sourceRoot,
             List<String> instances,
-            List<String> tables,
+            TablePatterns tables,
             boolean withTypes,
             boolean overwrite) {}
 
     private Scaffold() {}
 
-    /** Returns the files that it wrote. */
-    public static List<Path> run(DataSource source, Request request) {
+    /** Returns what was done, for the user. */
+    public static List<String> run(DataSource source, Request request) {
         if (!SourceVersion.isName(request.javaPackage())) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,
                     "'" + request.javaPackage() + "' is not a Java package. Write one such as com.example.cdc.");
         }
-        List<TableName> named = request.tables().stream().map(Tables::parse).toList();
+        List<TableName> named;
         SourceSchema schema;
         try (Db db = Db.open(source, "source")) {
-            schema = SchemaReader.captured(
-                    db,
-                    Stream.concat(named.stream(), Tables.captured(db).stream()).toList());
+            List<TableList.Table> listed = TableList.tables(db);
+            named = request.tables().among(db, listed);
+            schema = SchemaReader.captured(db, Snapshots.withCaptured(named, listed));
         }
         Path folder = request.sourceRoot().resolve(request.javaPackage().replace('.', '/'));
         // Only @NullMarked makes @Nullable necessary, and only these files show that the build has JSpecify.
@@ -62,8 +65,12 @@ public final class Scaffold {
                 .anyMatch(Scaffold::usesJSpecify);
         JavaNames names = JavaNames.ofTypes();
         Map<Path, String> files = new LinkedHashMap<>();
+        Set<String> secrets = new LinkedHashSet<>();
         for (EntitySource entity : choose(schema, request.instances(), named)) {
             String name = names.take(entity.table().name().name());
+            entity.secrets()
+                    .forEach(column -> secrets.add(
+                            entity.table().name() + "." + column + " looks like a secret. " + Secrets.IN_JAVA));
             files.put(
                     folder.resolve(name + ".java"),
                     entity.write(request.javaPackage(), name, request.withTypes(), withNullable));
@@ -77,7 +84,8 @@ public final class Scaffold {
                             file + " exists, so nothing was written. Name only the new tables, or ask to overwrite.");
                 });
         files.forEach(TextFiles::write);
-        return List.copyOf(files.keySet());
+        return Stream.concat(files.keySet().stream().map(file -> "Wrote " + file), secrets.stream())
+                .toList();
     }
 
     private static boolean usesJSpecify(Path file) {
@@ -93,36 +101,31 @@ public final class Scaffold {
                             Code.NOT_INSTALLED,
                             "The source has no capture instance " + name
                                     + " that this login may see. `typed-cdc status` lists them."));
-            chosen.add(of(schema, Tables.require(schema, requireNonNull(instance.table())), instance));
+            chosen.add(of(schema, schema.table(requireNonNull(instance.table())).orElseThrow(), instance));
         }
         List<CatalogTable> whole = instances.isEmpty() && tables.isEmpty()
                 ? schema.tables().values().stream()
                         .sorted(Comparator.comparing(table -> table.name().quoted()))
                         .toList()
-                : tables.stream().map(name -> Tables.require(schema, name)).toList();
+                : tables.stream().flatMap(name -> schema.table(name).stream()).toList();
         for (CatalogTable table : whole) {
             if (schema.instancesOf(table).isEmpty()) {
-                chosen.add(new EntitySource(schema, table, EntitySource.defaultInstance(table), null));
+                chosen.add(new EntitySource(
+                        schema, table, TableDescription.of(schema, table).family(), null));
             }
             schema.instancesOf(table).forEach(instance -> chosen.add(of(schema, table, instance)));
         }
         if (chosen.isEmpty()) {
             throw new CdcException(
                     Code.NOT_INSTALLED,
-                    "The source has no capture instance that this login may see. Check the database in the URL, or name tables.");
+                    "The source has no capture instance that this login may see. Check the database in the URL, or name tables, as in --table 'dbo.*' (-Dtypedcdc.tables in Maven).");
         }
         return chosen.stream().distinct().toList();
     }
 
-    /** An instance that a migration created is known by its family's name, and a family by its newest instance. */
+    /** A family of instances is known by its newest. */
     private static EntitySource of(SourceSchema schema, CatalogTable table, InstanceSchema instance) {
-        String first = InstanceFamily.firstName(instance.name());
-        boolean isSuccessor = InstanceFamily.version(first, instance.name()) > 1
-                && !instance.name().equalsIgnoreCase(EntitySource.defaultInstance(table))
-                && schema.instance(first)
-                        .map(schema.instancesOf(table)::contains)
-                        .orElse(true);
-        String family = isSuccessor ? first : instance.name();
+        String family = new TableDescription(schema, table, instance).family();
         return new EntitySource(
                 schema,
                 table,

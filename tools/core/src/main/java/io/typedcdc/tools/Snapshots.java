@@ -7,6 +7,7 @@ import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
+import io.typedcdc.internal.source.TableList;
 import io.typedcdc.processor.drift.SnapshotFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,40 +26,50 @@ public final class Snapshots {
 
     /**
      * Describes every captured table, the tables of the entities that have been compiled, and those that are named. If that is
-     * too large for the compiler, it leaves out the captured tables that are neither.
+     * too large for the compiler, it leaves out the captured tables that are neither. If there are none of these, it describes all tables.
      *
      * @return what was done, for the user
      */
-    public static String write(DataSource source, List<Path> classes, List<String> tables, Path file) {
-        List<TableName> named = tables.stream().map(Tables::parse).toList();
-        List<TableName> needed = new ArrayList<>(named);
+    public static String write(DataSource source, List<Path> classes, TablePatterns tables, Path file) {
+        List<TableName> needed = new ArrayList<>();
         classes.forEach(place -> Entities.find(place).orElse(List.of()).forEach(spec -> needed.add(spec.table())));
-        SourceSchema schema;
-        boolean reduced;
         try (Db db = Db.open(source, "source")) {
-            schema = SchemaReader.captured(
+            List<TableList.Table> listed = TableList.tables(db);
+            needed.addAll(tables.among(db, listed));
+            List<TableName> wanted = withCaptured(needed, listed);
+            // Before anything is compiled or captured, any table may be an entity's.
+            SourceSchema schema = SchemaReader.captured(
                     db,
-                    Stream.concat(needed.stream(), Tables.captured(db).stream()).toList());
-            reduced = !needed.isEmpty() && SnapshotFile.isTooLarge(SnapshotFile.write(schema));
-            if (reduced) {
-                schema = SchemaReader.captured(db, needed);
+                    wanted.isEmpty()
+                            ? listed.stream().map(TableList.Table::name).toList()
+                            : wanted);
+            if (!needed.isEmpty() && SnapshotFile.isTooLarge(SnapshotFile.write(schema))) {
+                return write(SchemaReader.captured(db, needed), file)
+                        + " Other captured tables were left out, to stay within " + SnapshotFile.LIMIT_MB + " MB.";
             }
+            return write(schema, file)
+                    + (needed.isEmpty() && schema.tables().size() < listed.size()
+                            ? " They are the captured ones. If an entity that is not compiled yet has another table,"
+                                    + " name that with --table (-Dtypedcdc.tables in Maven)."
+                            : "");
         }
-        return write(schema, named, file)
-                + (reduced
-                        ? " Other captured tables were left out, to stay within " + SnapshotFile.LIMIT_MB + " MB."
-                        : "");
+    }
+
+    static List<TableName> withCaptured(List<TableName> named, List<TableList.Table> listed) {
+        return Stream.concat(
+                        named.stream(),
+                        listed.stream().filter(TableList.Table::captured).map(TableList.Table::name))
+                .toList();
     }
 
     /** As {@link #write}, for a project that has a snapshot. One that does without is given none. */
-    public static String renew(DataSource source, List<Path> classes, List<String> tables, Path file) {
+    public static String renew(DataSource source, List<Path> classes, TablePatterns tables, Path file) {
         return Files.exists(file)
                 ? write(source, classes, tables, file)
                 : "There is no snapshot " + file + " to renew.";
     }
 
-    private static String write(SourceSchema schema, List<TableName> named, Path file) {
-        named.forEach(name -> Tables.require(schema, name));
+    private static String write(SourceSchema schema, Path file) {
         if (schema.tables().isEmpty()) {
             throw new CdcException(
                     Code.NOT_INSTALLED,

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.lang.model.SourceVersion;
 
 /** Finds the line of an entity's member in its source file. */
 public final class SourceLines {
@@ -41,17 +42,24 @@ public final class SourceLines {
 
     /** The type's own line stands in for a member that is declared elsewhere. */
     Optional<Place> find(DriftFinding finding) {
-        List<String> parts = List.of(finding.entity().split("\\.", -1));
+        String entity = finding.entity();
+        return fileOf(entity, roots)
+                .map(file -> new Place(
+                        base.relativize(file.toAbsolutePath().normalize())
+                                .toString()
+                                .replace(File.separatorChar, '/'),
+                        line(code(file), entity.substring(entity.lastIndexOf('.') + 1), finding.member())));
+    }
+
+    static Optional<Path> fileOf(String entity, List<Path> roots) {
+        // A table's name, which stands in for an entity's, need not be valid in a path.
+        List<String> parts = SourceVersion.isName(entity) ? List.of(entity.split("\\.", -1)) : List.of();
         // A nested type is in the file of its outermost one.
         for (int length = parts.size(); length > 0; length--) {
             for (Path root : roots) {
                 Path file = root.resolve(String.join("/", parts.subList(0, length)) + ".java");
                 if (Files.isRegularFile(file)) {
-                    String path =
-                            base.relativize(file.toAbsolutePath().normalize()).toString();
-                    return Optional.of(new Place(
-                            path.replace(File.separatorChar, '/'),
-                            line(code(file), parts.get(parts.size() - 1), finding.member())));
+                    return Optional.of(file);
                 }
             }
         }

@@ -66,7 +66,7 @@ final class Successor {
                 || wasAdded(column, old);
     }
 
-    private static boolean wasAdded(String column, InstanceSchema old) {
+    static boolean wasAdded(String column, InstanceSchema old) {
         // A name and a type, straight after ADD or after a comma outside parentheses. A constraint's column is neither.
         Pattern definition = Pattern.compile(
                 "\\bADD\\s(?:.*,)?\\s*(?:" + Pattern.quote(Sql.identifier(column)) + "|" + Pattern.quote(column)

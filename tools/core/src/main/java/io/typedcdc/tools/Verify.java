@@ -1,6 +1,7 @@
 package io.typedcdc.tools;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
@@ -10,6 +11,8 @@ import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableSpec;
+import io.typedcdc.internal.source.CaptureInstance;
+import io.typedcdc.internal.source.TableList;
 import io.typedcdc.internal.sync.Verification;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import javax.sql.DataSource;
 
@@ -30,7 +34,7 @@ public record Verify(int tables, List<Difference> differences, List<String> note
     private static final int LISTED = 1000;
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
-    /** Compares the replicas of one sync, which must be named where several replicate one entity. */
+    /** Compares the replicas of one sync, which must be named if the source does not tell which it is. */
     public static Verify run(
             Entities entities, DataSource source, DataSource target, Optional<String> sync, Progress progress) {
         Replicas known = Replicas.in(Optional.of(target), entities);
@@ -44,7 +48,7 @@ public record Verify(int tables, List<Difference> differences, List<String> note
                     Code.INVALID_ARGUMENT,
                     "The target is the source, so each table would be compared with itself. Name with --entity only those that a sync has replicated.");
         }
-        for (Replicas.Stored stored : ofOneSource(known.stored(), sync)) {
+        for (Replicas.Stored stored : ofOneSource(known.stored(), source, sync)) {
             ReplicaSpec<?, ?> spec = stored.spec();
             if (stored.definition().isFiltered()) {
                 notes.add(stored.table() + " is filtered by code, and was not compared. Call CdcSync.verify().");
@@ -74,11 +78,35 @@ public record Verify(int tables, List<Difference> differences, List<String> note
         return new Verify(replicas.size(), compare(replicas, source, target, progress), notes);
     }
 
-    /** Several syncs may each have a source of their own. */
-    private static List<Replicas.Stored> ofOneSource(List<Replicas.Stored> all, Optional<String> sync) {
-        List<Replicas.Stored> chosen = all.stream()
-                .filter(it -> sync.map(it.sync()::equals).orElse(true))
-                .toList();
+    /** Where one of an entity's syncs has read a capture instance of this source, leaves out those that have not. */
+    private static List<Replicas.Stored> likelyOf(DataSource source, List<Replicas.Stored> all) {
+        if (all.stream().map(Replicas.Stored::sync).distinct().count() < 2) {
+            return all;
+        }
+        try (Db db = Db.open(source, "source")) {
+            Set<String> instances = TableList.instances(db).keySet().stream()
+                    .map(CaptureInstance::identity)
+                    .collect(toSet());
+            Set<String> syncs = all.stream()
+                    .filter(it -> it.source().instances().stream().anyMatch(instances::contains))
+                    .map(Replicas.Stored::sync)
+                    .collect(toSet());
+            Set<CdcTable<?, ?>> covered = all.stream()
+                    .filter(it -> syncs.contains(it.sync()))
+                    .map(it -> it.spec().source())
+                    .collect(toSet());
+            return all.stream()
+                    .filter(it -> syncs.contains(it.sync())
+                            || !covered.contains(it.spec().source()))
+                    .toList();
+        }
+    }
+
+    /** Several syncs may each have a source of their own, and copies of one database have the same capture instances. */
+    private static List<Replicas.Stored> ofOneSource(
+            List<Replicas.Stored> all, DataSource source, Optional<String> sync) {
+        List<Replicas.Stored> chosen = (sync.isPresent() ? all : likelyOf(source, all))
+                .stream().filter(it -> sync.map(it.sync()::equals).orElse(true)).toList();
         Map<CdcTable<?, ?>, String> syncs = new HashMap<>();
         boolean shared = chosen.stream()
                 .anyMatch(it -> !syncs.computeIfAbsent(it.spec().source(), entity -> it.sync())

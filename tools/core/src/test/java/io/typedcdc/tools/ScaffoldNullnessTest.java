@@ -25,7 +25,9 @@ class ScaffoldNullnessTest {
         try (EmbeddedSqlServer source = EmbeddedSqlServer.start()) {
             source.execute("CREATE TABLE items (id int PRIMARY KEY, stock int)");
             Scaffold.run(
-                    source.dataSource(), new Scaffold.Request("shop", root, List.of(), List.of("items"), true, false));
+                    source.dataSource(),
+                    new Scaffold.Request(
+                            "shop", root, List.of(), new TablePatterns(List.of("items"), List.of()), true, false));
         }
 
         String entity = Files.readString(root.resolve("shop/Items.java"));

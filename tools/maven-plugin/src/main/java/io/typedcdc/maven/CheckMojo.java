@@ -7,9 +7,7 @@ import io.typedcdc.tools.SourceLines;
 import io.typedcdc.tools.TextFiles;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -25,9 +23,6 @@ public final class CheckMojo extends DatabaseMojo {
     /** Where drift.txt, drift.json and drift.sarif go. */
     @Parameter(property = "typedcdc.reports", defaultValue = "${project.build.directory}/typed-cdc")
     File reports = new File("");
-
-    @Parameter(defaultValue = "${project.compileSourceRoots}", readonly = true)
-    List<String> sourceRoots = new ArrayList<>();
 
     @Parameter(defaultValue = "${session.executionRootDirectory}", readonly = true)
     File root = new File("");

@@ -3,6 +3,7 @@ package io.typedcdc.maven;
 import io.typedcdc.tools.Entities;
 import io.typedcdc.tools.Failures;
 import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.maven.plugin.AbstractMojo;
@@ -14,6 +15,9 @@ import org.apache.maven.plugins.annotations.Parameter;
 abstract class EntitiesMojo extends AbstractMojo {
     @Parameter(defaultValue = "${project.build.outputDirectory}", readonly = true)
     File classes = new File("");
+
+    @Parameter(defaultValue = "${project.compileSourceRoots}", readonly = true)
+    List<String> sourceRoots = new ArrayList<>();
 
     /** Only these entities, by simple or qualified name. */
     @Parameter(property = "typedcdc.entities")
@@ -46,6 +50,14 @@ abstract class EntitiesMojo extends AbstractMojo {
 
     Entities entities() {
         return Entities.load(List.of(classes.toPath()), entities);
+    }
+
+    /** For a goal that changes a database, or writes the scripts that will. */
+    Entities currentEntities() {
+        return entities()
+                .requireCompiled(
+                        List.of(classes.toPath()),
+                        sourceRoots.stream().map(Path::of).toList());
     }
 
     void log(String text) {

@@ -3,6 +3,7 @@ package io.typedcdc.maven;
 import io.typedcdc.tools.Migrate;
 import io.typedcdc.tools.Migration;
 import io.typedcdc.tools.Snapshots;
+import io.typedcdc.tools.TablePatterns;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,8 +42,9 @@ public final class MigrateMojo extends DatabaseMojo {
 
     @Override
     void run() {
-        new Migrate(entities(), source(), target(), consumers, migration.toPath(), keepWrappers)
+        new Migrate(currentEntities(), source(), target(), consumers, migration.toPath(), keepWrappers)
                 .run(this::log, () -> yes || (interactive && Migrate.askTerminal()));
-        log(Snapshots.renew(source(), List.of(classes.toPath()), tables, snapshot.toPath()));
+        log(Snapshots.renew(
+                source(), List.of(classes.toPath()), new TablePatterns(tables, List.of()), snapshot.toPath()));
     }
 }

@@ -20,6 +20,6 @@ public final class MigrationMojo extends DatabaseMojo {
 
     @Override
     void run() {
-        log(Migration.plan(entities(), source(), target(), consumers).writeTo(migration.toPath()));
+        log(Migration.plan(currentEntities(), source(), target(), consumers).writeTo(migration.toPath()));
     }
 }

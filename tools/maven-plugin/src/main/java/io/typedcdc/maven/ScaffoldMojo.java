@@ -1,6 +1,7 @@
 package io.typedcdc.maven;
 
 import io.typedcdc.tools.Scaffold;
+import io.typedcdc.tools.TablePatterns;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +23,13 @@ public final class ScaffoldMojo extends DatabaseMojo {
     @Parameter(property = "typedcdc.instances")
     List<String> instances = new ArrayList<>();
 
-    /** Tables, captured or not. */
+    /** Tables, captured or not, by name or by a pattern such as {@code Sales.*}. */
     @Parameter(property = "typedcdc.tables")
     List<String> tables = new ArrayList<>();
+
+    /** Tables to take out of those that {@code tables} matches. */
+    @Parameter(property = "typedcdc.excludes")
+    List<String> excludes = new ArrayList<>();
 
     /** Leaves the SQL types to the schema snapshot. */
     @Parameter(property = "typedcdc.omitTypes")
@@ -38,7 +43,13 @@ public final class ScaffoldMojo extends DatabaseMojo {
     void run() {
         Scaffold.run(
                         source(),
-                        new Scaffold.Request(javaPackage, sources.toPath(), instances, tables, !omitTypes, overwrite))
-                .forEach(file -> log("Wrote " + file));
+                        new Scaffold.Request(
+                                javaPackage,
+                                sources.toPath(),
+                                instances,
+                                new TablePatterns(tables, excludes),
+                                !omitTypes,
+                                overwrite))
+                .forEach(this::log);
     }
 }

@@ -1,6 +1,7 @@
 package io.typedcdc.maven;
 
 import io.typedcdc.tools.Snapshots;
+import io.typedcdc.tools.TablePatterns;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +15,17 @@ public final class SnapshotMojo extends DatabaseMojo {
     @Parameter(property = "typedcdc.snapshot", defaultValue = "${project.basedir}/" + Snapshots.DEFAULT_FILE)
     File snapshot = new File("");
 
-    /** Tables to add to the captured tables and the entities' own. */
+    /** Tables to add to the captured tables and the entities' own, by name or by a pattern such as {@code Sales.*}. */
     @Parameter(property = "typedcdc.tables")
     List<String> tables = new ArrayList<>();
 
+    /** Tables to take out of those that {@code tables} matches. */
+    @Parameter(property = "typedcdc.excludes")
+    List<String> excludes = new ArrayList<>();
+
     @Override
     void run() {
-        log(Snapshots.write(source(), List.of(classes.toPath()), tables, snapshot.toPath()));
+        log(Snapshots.write(
+                source(), List.of(classes.toPath()), new TablePatterns(tables, excludes), snapshot.toPath()));
     }
 }

@@ -1,0 +1,201 @@
+package io.typedcdc.tools;
+
+import io.typedcdc.CdcException;
+import io.typedcdc.CdcSync;
+import io.typedcdc.CdcTable;
+import io.typedcdc.DriftReport;
+import io.typedcdc.StartPoint;
+import io.typedcdc.SyncResult;
+import io.typedcdc.SyncStatus;
+import io.typedcdc.internal.drift.ServerCheck;
+import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.sink.SyncTables;
+import io.typedcdc.internal.source.Installation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A sync that is described by options and not by code. While it runs, it follows the tables and columns that come and go. */
+public final class Replication {
+    private static final Duration CAPTURE_WAIT = Duration.ofMinutes(1);
+
+    /**
+     * What to replicate, and how.
+     *
+     * @param entities they take the place of the selection
+     * @param install whether capture may be enabled for tables that lack it
+     * @param tuning sets what else the user has said of the sync
+     */
+    public record Request(
+            String sync,
+            Database source,
+            Database target,
+            Optional<Entities> entities,
+            TableSelection selection,
+            ReplicaOptions replicas,
+            StartPoint start,
+            boolean install,
+            Consumer<CdcSync.Builder> tuning) {}
+
+    private final Request request;
+    private final Consumer<String> notes;
+    private final Set<String> told = new HashSet<>();
+    private final Semaphore wakeUps = new Semaphore(0);
+
+    private volatile boolean stopped;
+    private volatile @Nullable CdcSync running;
+
+    public Replication(Request request, Consumer<String> notes) {
+        this.request = request;
+        this.notes = notes;
+    }
+
+    /** Returns whether the target then has everything that was selected and captured. The notes say why not. */
+    public boolean runOnce(Consumer<String> summary) {
+        ReplicationPlan plan = new ReplicationPlan(request);
+        try (CdcSync sync = prepare(plan)) {
+            SyncResult result = sync.runOnce();
+            summary.accept(String.format(
+                    Locale.ROOT,
+                    "Loaded %,d row(s) and applied %,d change(s) in %d table(s).",
+                    result.rowsLoaded(),
+                    result.changesApplied(),
+                    plan.replicas().size()));
+            List<String> problems = new ArrayList<>();
+            problemOf(result.outcome()).ifPresent(problems::add);
+            if (sync.status().rejected() > 0) {
+                problems.add(sync.status().rejected() + " change(s) are set aside. `typed-cdc rejected` lists them.");
+            }
+            problems.forEach(notes);
+            return problems.isEmpty() && plan.lacks().isEmpty();
+        }
+    }
+
+    private Optional<String> problemOf(SyncResult.Outcome outcome) {
+        return switch (outcome) {
+            case CAUGHT_UP -> Optional.empty();
+            case CAPTURE_NOT_READY ->
+                Optional.of(
+                        "Capture has not reached every table yet. Run again; if this lasts, check SQL Server Agent.");
+            case CAPTURE_STALLED ->
+                Optional.of("Capture has stopped, so recent changes are missing. " + ServerCheck.START_CAPTURE);
+            case LOAD_SETTLING -> Optional.of("Loaded rows wait for capture to catch up with them. Run again.");
+            case STANDING_BY ->
+                Optional.of("Another process runs sync " + request.sync()
+                        + ". If it replicates other tables, give this one a name of its own with --sync.");
+        };
+    }
+
+    /** Returns once it is {@linkplain #stop stopped} or interrupted. Throws what has stopped the sync otherwise. */
+    public void follow(Duration rescanInterval) {
+        try {
+            ReplicationPlan plan = new ReplicationPlan(request);
+            while (!stopped) {
+                try (CdcSync sync = prepare(plan)) {
+                    sync.start();
+                    plan = awaitOtherPlan(sync, plan, rescanInterval);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (CdcException e) {
+            if (!stopped) {
+                throw e;
+            }
+        }
+    }
+
+    /** Work that has not committed is rolled back. Any thread may call it. */
+    public void stop() {
+        stopped = true;
+        wakeUps.release();
+        Optional.ofNullable(running).ifPresent(CdcSync::close);
+    }
+
+    private ReplicationPlan awaitOtherPlan(CdcSync sync, ReplicationPlan started, Duration interval)
+            throws InterruptedException {
+        ReplicationPlan latest = started;
+        while (true) {
+            boolean woken = wakeUps.tryAcquire(interval.toMillis(), TimeUnit.MILLISECONDS);
+            wakeUps.drainPermits();
+            SyncStatus status = sync.status();
+            Optional<CdcException> failure = status.failure().filter(it -> status.phase() == SyncStatus.Phase.FAILED);
+            if (stopped) {
+                return latest;
+            }
+            try {
+                // A dropped table or column stops the sync, and another plan is the remedy.
+                if (failure.isPresent() || (!woken && latest.mayBeOutdated())) {
+                    latest = new ReplicationPlan(request);
+                    if (!latest.isLike(started)) {
+                        notes.accept("The source's tables have changed, so the sync starts again with them.");
+                        return latest;
+                    }
+                    tell(latest);
+                }
+            } catch (CdcException e) {
+                // The sync reports an outage itself.
+                if (!e.isTransient()) {
+                    throw e;
+                }
+            }
+            if (failure.isPresent()) {
+                throw failure.get();
+            }
+        }
+    }
+
+    /** Building refuses what is wrong with the settings, so it comes before the source is changed. */
+    private CdcSync prepare(ReplicationPlan plan) {
+        CdcSync.Builder builder = CdcSync.builder(request.sync())
+                .source(request.source())
+                .target(request.target())
+                .createMissingTables()
+                .alterCreatedTables()
+                .startFrom(request.start())
+                .onProgress(status -> {
+                    if (status.phase() == SyncStatus.Phase.FAILED) {
+                        wakeUps.release();
+                    }
+                });
+        plan.replicas().forEach(builder::replicate);
+        request.tuning().accept(builder);
+        CdcSync sync = builder.build();
+        running = sync;
+        tell(plan);
+        if (stopped) {
+            sync.close();
+        } else if (!plan.uncaptured().isEmpty()) {
+            install(plan.uncaptured());
+        }
+        return sync;
+    }
+
+    private void install(List<CdcTable<?, ?>> tables) {
+        try (Db target = Db.open(request.target(), "target")) {
+            SyncTables.createIfMissing(target, request.sync());
+        }
+        DriftReport report = Installation.run(
+                request.source(),
+                tables,
+                CAPTURE_WAIT,
+                done -> notes.accept("Enabled capture for " + tables.get(done - 1) + "."));
+        report.findings().forEach(finding -> notes.accept(finding.message()));
+    }
+
+    private void tell(ReplicationPlan plan) {
+        List<String> all =
+                Stream.concat(plan.notes().stream(), plan.lacks().stream()).toList();
+        told.retainAll(all);
+        all.stream().filter(told::add).forEach(notes);
+    }
+}

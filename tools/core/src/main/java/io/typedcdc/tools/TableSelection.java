@@ -1,0 +1,201 @@
+package io.typedcdc.tools;
+
+import io.typedcdc.CdcException;
+import io.typedcdc.CdcException.Code;
+import io.typedcdc.Lsn;
+import io.typedcdc.internal.catalog.CatalogColumn;
+import io.typedcdc.internal.catalog.CatalogTable;
+import io.typedcdc.internal.drift.InstanceSchema;
+import io.typedcdc.internal.drift.SchemaReader;
+import io.typedcdc.internal.drift.SourceSchema;
+import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.CaptureSpec;
+import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.model.TableSpec;
+import io.typedcdc.internal.script.InstanceFamily;
+import io.typedcdc.internal.source.CaptureInstance;
+import io.typedcdc.internal.source.TableList;
+import io.typedcdc.processor.drift.EntitiesFile;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+
+/**
+ * Tables that are named by pattern, for the commands that otherwise take entities. Each becomes an entity without a class or
+ * wrappers, which maps the columns that are captured and asks for those that have been added since.
+ *
+ * @param leftOut patterns of the columns that must not reach the target
+ * @param withColumns patterns of columns that are wanted although they are masked, or their capture instance was made without them
+ */
+public record TableSelection(
+        TablePatterns tables, List<String> leftOut, List<String> withColumns, boolean acceptSizeLimit) {
+    /**
+     * What the selection comes to at present.
+     *
+     * @param notes the columns that are passed over for good, and why
+     * @param lacks the columns that are wanted and not captured, and what to do
+     * @param provisional whether a table is to get other columns once it has been read further
+     */
+    record Selected(
+            SourceSchema schema, List<TableSpec> specs, List<String> notes, List<String> lacks, boolean provisional) {}
+
+    /** Tells {@code notes} of each column that the entities do not map. */
+    public Entities load(DataSource source, Consumer<String> notes) {
+        try (Db db = Db.open(source, "source")) {
+            Selected selected = select(db, TableList.tables(db), Map.of(), List.of(), "NAME");
+            selected.notes().forEach(notes);
+            selected.lacks().forEach(notes);
+            return new Entities(selected.specs().stream()
+                    .map(spec -> new EntitiesFile.Entry(spec, List.of()))
+                    .toList());
+        }
+    }
+
+    /** @param positions how far {@code sync} has read each table that it knows */
+    Selected select(
+            Db db,
+            List<TableList.Table> listed,
+            Map<TableName, Lsn> positions,
+            Collection<CaptureInstance> instances,
+            String sync) {
+        List<TableName> names = tables.among(db, listed, positions.keySet());
+        SourceSchema schema = SchemaReader.captured(db, names);
+        Columns columns = new Columns(
+                ColumnPatterns.of("--leave-out", leftOut), ColumnPatterns.of("--with-column", withColumns), sync);
+        columns.leftOut.requireAllIn(schema.tables().values());
+        columns.asked.requireAllIn(schema.tables().values());
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        schema.instances().forEach(it -> taken.addAll(List.of(it.name(), InstanceFamily.firstName(it.name()))));
+
+        List<TableSpec> specs = new ArrayList<>();
+        boolean provisional = false;
+        for (CatalogTable table : schema.tables().values()) {
+            TableDescription newest = TableDescription.of(schema, table);
+            TableDescription read = columns.keyOf(newest).isEmpty()
+                    ? newest.withoutKeyAt(positions.get(table.name()), instances)
+                    : newest;
+            provisional |= !Objects.equals(read.instance(), newest.instance());
+            List<String> key =
+                    columns.keyOf(read).map(CatalogTable.UniqueKey::columns).orElse(List.of());
+            columns.leftOut.requireNoneIn(table.name(), key);
+            List<String> toCapture = columns.toCapture(newest);
+            List<CatalogColumn> mapped = table.columns().stream()
+                    .filter(column -> toCapture.contains(column.name()) && columns.isUsable(read, column))
+                    .toList();
+            if (mapped.isEmpty()) {
+                throw new CdcException(
+                        Code.INVALID_ARGUMENT,
+                        "No column of " + table.name() + " can be replicated. Leave the table out with --exclude.");
+            }
+            boolean isNew = read.instance() == null;
+            specs.add(read.spec(
+                    mapped,
+                    key,
+                    new CaptureSpec(
+                            isNew ? read.takeInstanceName(taken) : read.family(),
+                            null,
+                            false,
+                            // The instance then remembers the key, whatever indexes come later.
+                            columns.keyOf(read)
+                                    .filter(index -> isNew && !index.primary())
+                                    .map(CatalogTable.UniqueKey::name)
+                                    .orElse(null),
+                            toCapture,
+                            null,
+                            true,
+                            acceptSizeLimit)));
+        }
+        return new Selected(schema, specs, columns.notes, columns.lacks, provisional);
+    }
+
+    /** Decides on each column, and keeps the reasons. */
+    private static final class Columns {
+        private final ColumnPatterns leftOut;
+        private final ColumnPatterns asked;
+        private final String sync;
+        private final List<String> notes = new ArrayList<>();
+        private final List<String> lacks = new ArrayList<>();
+
+        Columns(ColumnPatterns leftOut, ColumnPatterns asked, String sync) {
+            this.leftOut = leftOut;
+            this.asked = asked;
+            this.sync = sync;
+        }
+
+        /** A login that may install sees through masks, and would copy what they hide. */
+        boolean isUsable(TableDescription table, CatalogColumn column) {
+            return table.hasValues(column) && table.obstacle(column).isEmpty() && !staysMasked(table, column);
+        }
+
+        private boolean staysMasked(TableDescription table, CatalogColumn column) {
+            return column.masked() && !asked.match(table.table().name(), column.name());
+        }
+
+        Optional<CatalogTable.UniqueKey> keyOf(TableDescription table) {
+            return table.key(column -> isUsable(table, column), table::isInstancesKey);
+        }
+
+        /** What is captured stays so, since others may read it. */
+        List<String> toCapture(TableDescription described) {
+            TableName table = described.table().name();
+            InstanceSchema instance = described.instance();
+            described
+                    .table()
+                    .unreadable()
+                    .forEach((column, type) -> note(table, column, "its type " + type + " is not supported"));
+            List<String> names = new ArrayList<>();
+            for (CatalogColumn column : described.table().columns()) {
+                String name = column.name();
+                String option = "--with-column " + Hints.quoted(NamePattern.naming(table.schema(), table.name(), name));
+                Optional<String> obstacle = described
+                        .obstacle(column)
+                        .or(() -> Optional.of("it is masked. To copy its real values, add " + option)
+                                .filter(it -> staysMasked(described, column)));
+                obstacle.ifPresent(why -> note(table, name, why));
+                if (instance != null && instance.captures(column)) {
+                    names.add(name);
+                } else if (obstacle.isEmpty() && !leftOut.match(table, name)) {
+                    if (instance == null) {
+                        names.add(name);
+                    } else if (asked.match(table, name)
+                            || instance.column(name).isPresent()
+                            || Successor.wasAdded(name, instance)) {
+                        names.add(name);
+                        lacks.add("Column " + table + "." + name + " is not captured yet, and so not replicated."
+                                + " Name it in --leave-out, or run: " + migrate(described)
+                                + (asked.match(table, name) ? " " + option : ""));
+                    } else {
+                        note(
+                                table,
+                                name,
+                                instance.name() + " does not capture it. To add it, run: " + migrate(described) + " "
+                                        + option);
+                    }
+                }
+            }
+            return names;
+        }
+
+        private void note(TableName table, String column, String why) {
+            if (!leftOut.match(table, column)) {
+                notes.add("Column " + table + "." + column + " is not replicated: " + why
+                        + (why.contains(" --") ? "" : "."));
+            }
+        }
+
+        private String migrate(TableDescription described) {
+            TableName table = described.table().name();
+            return "typed-cdc migrate --table " + Hints.quoted(NamePattern.naming(table.schema(), table.name()))
+                    + (described.schema().instancesOf(described.table()).size() > 1
+                            ? " --consumer " + Hints.quoted(sync)
+                            : "");
+        }
+    }
+}
