@@ -9,7 +9,7 @@ public final class SyncTables {
 
     /** Does what a sync does first, and so fails as it would if the login may not create tables. */
     public static void createIfMissing(Db db, String sync) {
-        Home home = Home.of(db, sync);
+        HomeSchema home = HomeSchema.of(db, sync);
         new CheckpointStore(new Target(db, home.schema()), sync, home).createIfMissing();
     }
 }
