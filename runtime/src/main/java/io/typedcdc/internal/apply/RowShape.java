@@ -128,7 +128,7 @@ public final class RowShape<E, K> {
                 Objects.requireNonNullElse(replica.table(), Naming.inTarget(replica.naming(), name.name())));
     }
 
-    TableSpec sourceSpec() {
+    public TableSpec sourceSpec() {
         return source.spec();
     }
 
