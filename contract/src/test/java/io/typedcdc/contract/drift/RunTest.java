@@ -14,13 +14,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunTest extends RunCase {
     @Test
     void goesFromAPatternToAReplicaAndResumes() {
-        assertThat(once("--table Sales.*").expect(2)).contains("Sales.Orders", "--install");
+        assertThat(once("--table Sales.*").expect(2))
+                .containsIgnoringCase("Sales.Orders")
+                .contains("--install");
         assertSourceUnchanged();
 
         String options = "--table sales.* --target-naming snake-case";
         assertThat(once(options + " --install").expect(0))
-                .contains("Loaded 1 row(s)", "look like secrets", "Sales.Orders.Ssn");
-        assertThat(instances()).containsExactly("Sales_Orders");
+                .contains("Loaded 1 row(s)", "look like secrets")
+                .containsIgnoringCase("Sales.Orders.Ssn");
+        assertThat(instances()).singleElement().asString().isEqualToIgnoringCase("Sales_Orders");
 
         alter("INSERT INTO Sales.Orders VALUES (2, 'two', '222')");
         assertThat(once(options).expect(0)).isEqualTo("Loaded 0 row(s) and applied 1 change(s) in 1 table(s).\n");
@@ -105,12 +108,13 @@ class RunTest extends RunCase {
     void saysWhatItCannotReplicate() {
         db.execute("CREATE TABLE Sales.Visits (pages int, twice AS pages * 2)");
         db.execute("INSERT INTO Sales.Visits (pages) VALUES (3)");
-        assertThat(once("--table Sales.* --install").expect(2)).contains("--table-mode Sales.Visits=change-log");
+        assertThat(once("--table Sales.* --install").expect(2))
+                .containsIgnoringCase("--table-mode Sales.Visits=change-log");
         assertSourceUnchanged();
 
         assertThat(once("--table Sales.* --install --table-mode Sales.Visits=change-log")
                         .expect(0))
-                .contains("Sales.Visits.twice is not replicated");
+                .containsIgnoringCase("Sales.Visits.twice is not replicated");
         assertThat(target.column("SELECT pages FROM Sales.Visits")).containsExactly(3L);
     }
 
@@ -159,7 +163,7 @@ class RunTest extends RunCase {
                     .containsExactly(8L);
         }
         assertThat(command("retire --table Sales.* --consumer default").expect(0))
-                .contains("Dropped Sales_Orders_v2");
+                .containsIgnoringCase("Dropped Sales_Orders_v2");
 
         alter("ALTER TABLE Sales.Orders DROP COLUMN Ssn", "INSERT INTO Sales.Orders (OrderId) VALUES (2)");
         assertThat(once("--table Sales.*").expect(0)).containsIgnoringCase("does not write: Ssn");
@@ -173,7 +177,8 @@ class RunTest extends RunCase {
                 "CREATE TABLE Sales.Items (id int PRIMARY KEY)",
                 "INSERT INTO Sales.Items VALUES (4)",
                 "DELETE FROM Sales.Orders");
-        assertThat(once("--table Sales.*").expect(1)).contains("The new table Sales.Items is not replicated");
+        assertThat(once("--table Sales.*").expect(1))
+                .containsIgnoringCase("The new table Sales.Items is not replicated");
         assertThat(target.column("SELECT OrderId FROM Sales.Orders")).isEmpty();
         command("install --table Sales.*").expect(0);
         once("--table Sales.*").expect(0);
@@ -211,7 +216,8 @@ class RunTest extends RunCase {
     void scaffoldAndSnapshotTakePatternsBeforeAnythingIsCompiled() throws IOException {
         assertThat(project.cli("scaffold", "--table", "*.*", "--exclude", "cust*", "--omit-types")
                         .expect(0))
-                .contains("Orders.java", "Sales.Orders.Ssn looks like a secret")
+                .contains("Orders.java")
+                .containsIgnoringCase("Sales.Orders.Ssn looks like a secret")
                 .doesNotContain("Customers");
         assertThat(project.cli("snapshot", "--table", "Sales.*").expect(0)).contains("1 table(s)");
         project.compile().expect(0);

@@ -111,9 +111,16 @@ final class ReplicationPlan {
             return provisional;
         }
         try (Db source = Db.open(request.source(), "source")) {
-            return !listing.equals(listing(
-                    TableList.tables(source), TableList.instances(source).keySet()));
+            List<TableList.Table> tables = TableList.tables(source);
+            return !listing.equals(listing(tables, instancesOf(tables, source)));
         }
+    }
+
+    /** Before the first table is captured, CDC may be off. */
+    private static Set<CaptureInstance> instancesOf(List<TableList.Table> tables, Db source) {
+        return tables.stream().anyMatch(TableList.Table::captured)
+                ? TableList.instances(source).keySet()
+                : Set.of();
     }
 
     private static List<Object> listing(List<TableList.Table> tables, Set<CaptureInstance> instances) {
@@ -140,7 +147,7 @@ final class ReplicationPlan {
 
     private TableSelection.Selected select(Db source) {
         List<TableList.Table> tables = TableList.tables(source);
-        Set<CaptureInstance> instances = TableList.instances(source).keySet();
+        Set<CaptureInstance> instances = instancesOf(tables, source);
         listing = listing(tables, instances);
         return request.selection().select(source, tables, positions, instances, request.sync());
     }
