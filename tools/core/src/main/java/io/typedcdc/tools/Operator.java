@@ -34,7 +34,7 @@ public record Operator(DataSource target, String sync) {
                                         + String.join(", ", known) + "."));
     }
 
-    /** @param tables empty for all */
+    /** Asks for a reload of these tables, or of all if the list is empty. */
     public String reload(List<String> tables) {
         List<String> asked = withStored(stored -> {
             if (!tables.isEmpty()) {
@@ -47,7 +47,7 @@ public record Operator(DataSource target, String sync) {
                 + ". If it is running, it begins after its next poll. If it has stopped, start it again.";
     }
 
-    /** @param destinations empty for all */
+    /** Forgets these destinations, or all if the list is empty. */
     public String forget(List<String> destinations) {
         List<String> forgotten = destinations.isEmpty() ? withStored(StoredSync::forgetAll) : destinations;
         if (!destinations.isEmpty()) {
