@@ -37,7 +37,7 @@ public class MySqlDialect extends StandardDialect {
 
     private static final int LONGEST_NAME = 64;
     private static final Pattern STATEMENT = Pattern.compile("(?s)(?:`[^`]*+`|'(?:[^'\\\\]|\\\\.)*+'|[^;`'])++");
-    private static final String LOAN = "typed_cdc_loan";
+    private static final String HANDLER_SAVEPOINT = "typed_cdc_loan";
     private final Definitions definitions = new Definitions(this);
 
     @Override
@@ -146,18 +146,18 @@ public class MySqlDialect extends StandardDialect {
     /** No number is shown without further rights. A savepoint serves instead, since it ends with its transaction. */
     @Override
     public String transactionId(Db db) {
-        return LOAN;
+        return HANDLER_SAVEPOINT;
     }
 
     @Override
     public void markTransaction(Db db) {
-        db.execute("mark the transaction", "SAVEPOINT " + LOAN);
+        db.execute("mark the transaction", "SAVEPOINT " + HANDLER_SAVEPOINT);
     }
 
     @Override
     public boolean isSameTransaction(Db db, String id) {
         try {
-            db.execute("check the transaction", "RELEASE SAVEPOINT " + LOAN);
+            db.execute("check the transaction", "RELEASE SAVEPOINT " + HANDLER_SAVEPOINT);
             return true;
         } catch (DatabaseException e) {
             if (e.failure().getErrorCode() == MySqlServer.NO_SUCH_SAVEPOINT) {

@@ -134,7 +134,7 @@ public record CaptureBounds(
         }
     }
 
-    public CdcRangeException startTooEarly(Object start) {
+    CdcRangeException startTooEarly(Object start) {
         return outOfRange(
                 CdcRangeException.Bound.START,
                 start,
