@@ -11,6 +11,6 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.FIELD)
 public @interface CdcEmbedded {
-    /** Goes in front of each of those columns' names, as it is. */
+    /** The text to put in front of each of those columns' names. No naming rule is applied to it. */
     String prefix() default "";
 }

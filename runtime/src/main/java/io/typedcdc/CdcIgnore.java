@@ -6,7 +6,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Leaves a member out. Where a constructor needs it, it gets null, zero or false. */
+/** Marks a member that has no column. Where the entity's constructor needs the member, it gets null, zero or false. */
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.FIELD)

@@ -7,8 +7,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a column of the primary key, or of the unique index that {@link CdcCapture#index()} names. On an embedded
- * member it marks all of that member's columns.
+ * Marks a member as part of the key, by which replicas and net changes identify a row. Put it on the columns of the
+ * primary key, or of the unique index that {@link CdcCapture#index()} names. On an embedded member it marks all of that
+ * member's columns.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -323,6 +323,7 @@ public final class CdcSync implements AutoCloseable {
 
         /**
          * Calls a listener after each poll, commit and failure. It runs on the sync's thread, so the sync waits for it.
+         * If it throws an exception, the sync logs that and goes on.
          */
         public Builder onProgress(Consumer<SyncStatus> listener) {
             settings.listeners.add(required(listener, "listener"));
@@ -330,8 +331,8 @@ public final class CdcSync implements AutoCloseable {
         }
 
         /**
-         * Calls a listener after each window and each chunk of a load has committed. It runs on the sync's thread, so
-         * the sync waits for it.
+         * Calls a listener after each window and each chunk of a load has committed, on the terms of
+         * {@link #onProgress}.
          */
         public Builder onCommit(Consumer<CommitSummary> listener) {
             settings.commitListeners.add(required(listener, "listener"));

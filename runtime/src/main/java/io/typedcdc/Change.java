@@ -35,7 +35,7 @@ public sealed interface Change<E, K> {
     /** Returns the key of the changed row. */
     K key();
 
-    /** What happened to the row. */
+    /** The kinds of change, one for each record that implements {@link Change}. */
     enum Operation {
         /** A load copied the row. */
         LOADED,

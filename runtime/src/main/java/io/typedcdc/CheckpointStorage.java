@@ -51,7 +51,7 @@ public interface CheckpointStorage {
 
     /**
      * Returns a storage for one sync, in a file that survives a power cut. The file and its directory are created when
-     * they are first needed.
+     * they are first needed. Leave the writing to the sync, as two threads must not call {@link #write} at once.
      */
     static CheckpointStorage inFile(Path file) {
         return new CheckpointFile(required(file, "file"));

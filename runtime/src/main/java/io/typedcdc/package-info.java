@@ -43,9 +43,10 @@
  *
  * <h2>Threads</h2>
  *
- * <p>Threads can share every object of this package, with three exceptions: a {@link io.typedcdc.CdcSync.Builder}, a
- * stream of changes and a {@link io.typedcdc.SourceTransaction} are each for one thread. A change is as safe to share
- * as the entity in it. A sync calls its handlers one at a time, though not always on the same thread.
+ * <p>Threads can share syncs, groups, tables, replicas, readers, appliers, batch jobs and reports. A change is as safe to
+ * share as the entity in it. A {@link io.typedcdc.CdcSync.Builder}, a stream of changes and a
+ * {@link io.typedcdc.SourceTransaction} are each for one thread. A sync calls its handlers one at a time, though not
+ * always on the same thread.
  *
  * <h2>Records that only the library constructs</h2>
  *
