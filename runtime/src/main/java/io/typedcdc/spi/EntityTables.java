@@ -56,6 +56,9 @@ public final class EntityTables {
         }
     }
 
+    /**
+     * Returns the T-SQL that creates the table with its declared types and its key, and its schema if that is missing.
+     */
     public static String createScript(CdcTable<?, ?> table) {
         TableSpec spec = EntityMapping.of(table).spec();
         List<String> parts = new ArrayList<>();

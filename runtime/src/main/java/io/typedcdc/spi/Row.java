@@ -21,6 +21,7 @@ public final class Row<E> {
         return Arrays.asList(values);
     }
 
+    /** Returns the column's value as its member has it, which can be null. */
     public <T> @Nullable T get(TableColumn<E, T> column) {
         MappedColumn<E, T> mapped = MappedColumn.of(column);
         return mapped.decode(table, values[mapped.index()]);
@@ -35,6 +36,7 @@ public final class Row<E> {
         return value;
     }
 
+    /** Returns whether the stored value is NULL, without converting it. */
     public boolean isNull(TableColumn<E, ?> column) {
         return allNull(column, column);
     }
@@ -74,6 +76,7 @@ public final class Row<E> {
         return MappedColumn.of(column).unset(table);
     }
 
+    /** Converts a member's value, and stores it in the column. */
     public <T> void set(TableColumn<E, T> column, @Nullable T value) {
         MappedColumn<E, T> mapped = MappedColumn.of(column);
         values[mapped.index()] = mapped.encode(table, value);
