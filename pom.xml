@@ -303,17 +303,63 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Demands Javadoc on the public API. The compiler's doclint would demand every @param and @return too. -->
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>com.puppycrawl.tools</groupId>
+            <artifactId>checkstyle</artifactId>
+            <!-- Version 13 does not run on JDK 17. -->
+            <version>12.3.1</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <sourceDirectories>
+            <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>
+          </sourceDirectories>
+          <!-- The packages that the modules export to everyone. -->
+          <includes>io/typedcdc/*.java,io/typedcdc/spi/*.java,io/typedcdc/testkit/*.java,io/typedcdc/spring/*.java,io/typedcdc/micrometer/*.java</includes>
+          <includeResources>false</includeResources>
+          <includeTestResources>false</includeTestResources>
+          <checkstyleRules>
+            <module name="Checker">
+              <module name="TreeWalker">
+                <module name="MissingJavadocPackage"/>
+                <module name="MissingJavadocType">
+                  <property name="scope" value="protected"/>
+                </module>
+                <module name="MissingJavadocMethod">
+                  <property name="scope" value="protected"/>
+                </module>
+                <module name="JavadocVariable">
+                  <property name="accessModifiers" value="public,protected"/>
+                </module>
+              </module>
+            </module>
+          </checkstyleRules>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>check</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
     <profile>
-      <!-- For the edit loop: no linter, nullness checker or format check. -->
+      <!-- For the edit loop: no linter, nullness checker, format check or Javadoc check. -->
       <id>quick</id>
       <properties>
         <errorprone.main>-g</errorprone.main>
         <errorprone.test>-g</errorprone.test>
         <spotless.check.skip>true</spotless.check.skip>
+        <checkstyle.skip>true</checkstyle.skip>
       </properties>
     </profile>
     <profile>
@@ -382,14 +428,14 @@
       </build>
     </profile>
     <profile>
-      <!-- Beside what it adds to the processor's and the contract's tests. See docs/build-tools.md. -->
+      <!-- Beside what it adds to the processor's and the contract's tests. See CONTRIBUTING.md. -->
       <id>outside-builds</id>
       <modules>
         <module>kotlin</module>
       </modules>
     </profile>
     <profile>
-      <!-- Tests the connector on a real broker and real workers. See docs/testing.md. -->
+      <!-- Tests the connector on a real broker and real workers. See CONTRIBUTING.md. -->
       <id>kafka</id>
       <modules>
         <module>kafka</module>
