@@ -18,6 +18,9 @@ class LifeTest {
     private static final int FIRST = Integer.getInteger("cdc.test.firstSeed", 0);
     private static final int LIVES = Integer.getInteger("cdc.test.lives", 48);
 
+    /** In the first, a destination is ahead of one that it goes with. In the second, a load meets a row that is set aside. */
+    private static final int[] RARE = {179, 708};
+
     /** Of so many lives, one has PostgreSQL as its target. */
     private static final int POSTGRES_EVERY = 6;
 
@@ -25,7 +28,8 @@ class LifeTest {
     private static final AtomicInteger PLAYED = new AtomicInteger();
 
     static IntStream seeds() {
-        return IntStream.range(FIRST, FIRST + LIVES);
+        IntStream range = IntStream.range(FIRST, FIRST + LIVES);
+        return System.getProperty("cdc.test.lives") == null ? IntStream.concat(range, IntStream.of(RARE)) : range;
     }
 
     @ParameterizedTest

@@ -90,8 +90,11 @@ final class CatchUp implements Task {
             if (checkpoint.stateOf(id).overlap() != null) {
                 overlapping.add(id);
             }
-            if (poll.changed().contains(destination.source().source().table())) {
-                processed.merge(destination.source(), checkpoint.positionOf(id).lsn(), (a, b) -> a.isBefore(b) ? a : b);
+            Lsn position = checkpoint.positionOf(id).lsn();
+            // One that is here only because it goes with another may be past the lane's end already.
+            if (position.isBefore(head.lsn())
+                    && poll.changed().contains(destination.source().source().table())) {
+                processed.merge(destination.source(), position, (a, b) -> a.isBefore(b) ? a : b);
             }
         });
         processed.forEach((table, after) -> {

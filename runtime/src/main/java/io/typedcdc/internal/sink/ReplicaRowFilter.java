@@ -148,7 +148,8 @@ final class ReplicaRowFilter extends BadRowFilter {
             }
         }
         if (settles) {
-            settle(key, position);
+            // A loaded row was read after all of the commit whose LSN it has.
+            settle(key, position.operation() == RawChange.LOADED ? FailedRows.endOf(position.commitLsn()) : position);
         }
     }
 
