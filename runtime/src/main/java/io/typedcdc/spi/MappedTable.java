@@ -58,6 +58,11 @@ final class MappedTable<E, K> implements CdcTable<E, K>, EntityMapping<E, K> {
     }
 
     @Override
+    public CdcTable<E, K> withSpec(TableSpec other) {
+        return new MappedTable<>(other, columns, keyColumns, mapper);
+    }
+
+    @Override
     public E toEntity(@Nullable Object[] row) {
         try {
             return mapper.read(new Row<>(spec, row));

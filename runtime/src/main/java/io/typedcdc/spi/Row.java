@@ -3,8 +3,6 @@ package io.typedcdc.spi;
 import io.typedcdc.CdcException;
 import io.typedcdc.TableColumn;
 import io.typedcdc.internal.model.TableSpec;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row of entity {@code E}, by column constant and in the members' types. */
@@ -15,10 +13,6 @@ public final class Row<E> {
     Row(TableSpec table, @Nullable Object[] values) {
         this.table = table;
         this.values = values;
-    }
-
-    List<@Nullable Object> values() {
-        return Arrays.asList(values);
     }
 
     /** Returns the column's value as its member has it, which can be null. */

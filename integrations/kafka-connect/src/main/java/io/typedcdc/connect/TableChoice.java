@@ -13,11 +13,11 @@ import io.typedcdc.internal.drift.SchemaReader;
 import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.CaptureSpec;
+import io.typedcdc.internal.model.ListTable;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.source.CaptureInstance;
 import io.typedcdc.internal.source.TableList;
-import io.typedcdc.spi.EntityTables;
 import io.typedcdc.tools.Entities;
 import io.typedcdc.tools.TableDescription;
 import java.nio.file.Path;
@@ -40,9 +40,7 @@ final class TableChoice {
      */
     record Chosen(List<TableSpec> specs, Set<String> instances, boolean provisional) {
         List<CdcTable<?, ?>> tables() {
-            return specs.stream()
-                    .<CdcTable<?, ?>>map(EntityTables::withoutClass)
-                    .toList();
+            return specs.stream().<CdcTable<?, ?>>map(ListTable::of).toList();
         }
     }
 

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public interface EntityMapping<E, K> {
     TableSpec spec();
 
+    /** The same conversions for another description of the same columns and key. */
+    CdcTable<E, K> withSpec(TableSpec other);
+
     E toEntity(@Nullable Object[] row);
 
     /** Reads the key columns only. */

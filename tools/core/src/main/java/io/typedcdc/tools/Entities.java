@@ -6,10 +6,10 @@ import io.typedcdc.CdcTable;
 import io.typedcdc.internal.drift.SchemaReader;
 import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.ListTable;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.processor.drift.EntitiesFile;
-import io.typedcdc.spi.EntityTables;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -144,7 +144,7 @@ public record Entities(List<EntitiesFile.Entry> entries) {
 
     /** For what reads and writes raw rows only. */
     List<CdcTable<?, ?>> tables() {
-        return specs().stream().<CdcTable<?, ?>>map(EntityTables::withoutClass).toList();
+        return specs().stream().<CdcTable<?, ?>>map(ListTable::of).toList();
     }
 
     /** Those that can be replicated. */

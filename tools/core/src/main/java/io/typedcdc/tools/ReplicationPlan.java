@@ -24,12 +24,12 @@ import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.EntityMapping;
+import io.typedcdc.internal.model.ListTable;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.sink.Checkpoints;
 import io.typedcdc.internal.source.CaptureInstance;
 import io.typedcdc.internal.source.TableList;
-import io.typedcdc.spi.EntityTables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -175,7 +175,7 @@ final class ReplicationPlan {
                 }
                 continue;
             }
-            CdcTable<?, ?> table = EntityTables.withoutClass(spec);
+            CdcTable<?, ?> table = ListTable.of(spec);
             replicas.add(request.replicas().replicaOf(table));
             if (!isCaptured) {
                 uncaptured.add(table);
