@@ -101,7 +101,8 @@ public record TableSelection(
                     new CaptureSpec(
                             isNew ? read.takeInstanceName(taken) : read.family(),
                             null,
-                            false,
+                            // The default of the server and of entities, which may come to read the same instance.
+                            isNew && !key.isEmpty(),
                             // The instance then remembers the key, whatever indexes come later.
                             columns.keyOf(read)
                                     .filter(index -> isNew && !index.primary())
