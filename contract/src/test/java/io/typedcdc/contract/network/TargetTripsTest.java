@@ -92,8 +92,8 @@ class TargetTripsTest {
                         .build()) {
             Engine engine = Stepped.engineOf(sync);
             engine.check();
-            // The sync's own five tables take most of them.
-            expect("a first start", traffic, 70);
+            // The sync's own six tables take most of them.
+            expect("a first start", traffic, 60);
             engine.step(Lease.NONE);
             expect("the step that finds the tables empty", traffic, 20);
             engine.disconnect();

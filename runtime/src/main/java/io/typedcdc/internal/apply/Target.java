@@ -140,21 +140,28 @@ public final class Target {
         }
     }
 
-    /** Describes a table, after running {@code create} if it is missing. Another process may be doing the same. */
-    public CatalogTable ensureTable(TableName name, Runnable create) {
-        ownTables = null;
+    /** Describes a table, after running {@code create} if it is missing. */
+    CatalogTable ensureTable(TableName name, Runnable create) {
         return dialect.describe(db(), name).orElseGet(() -> {
-            try {
-                dialect.createSchemaIfMissing(db(), name.schema());
-                create.run();
-            } catch (DatabaseException e) {
-                if (e.isTransient()) {
-                    throw e;
-                }
-                return dialect.describe(db(), name).orElseThrow(() -> notCreated(name, e));
-            }
+            create(name, create);
             return dialect.describe(db(), name).orElseThrow();
         });
+    }
+
+    /** Runs the statements that create a table which was missing. Another process may be doing the same. */
+    public void create(TableName name, Runnable statements) {
+        ownTables = null;
+        try {
+            dialect.createSchemaIfMissing(db(), name.schema());
+            statements.run();
+        } catch (DatabaseException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            if (dialect.describe(db(), name).isEmpty()) {
+                throw notCreated(name, e);
+            }
+        }
     }
 
     private CdcException notCreated(TableName name, DatabaseException failure) {

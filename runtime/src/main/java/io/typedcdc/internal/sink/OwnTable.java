@@ -46,7 +46,7 @@ final class OwnTable {
     /** @param model the table beside it whose users need this one too */
     void createIfMissing(String model) {
         if (!exists()) {
-            target.ensureTable(name, () -> {
+            target.create(name, () -> {
                 Dialect dialect = target.dialect();
                 target.db().execute("create " + name, dialect.createTable(name, columns, columns.subList(0, keyWidth)));
                 if (!model.equals(name.name())) {
