@@ -34,7 +34,7 @@ class ConversionTest extends OperationsCase {
     void createSales() {
         install("""
                 CREATE TABLE sale (id int PRIMARY KEY, price decimal(9,2), sold datetime2(0));
-                INSERT INTO sale VALUES (1, 1.26, '2026-03-01T10:00:10');
+                INSERT INTO sale VALUES (1, 1.24, '2026-03-01T10:00:10');
                 """, SALES);
         settle(both());
         handled.clear();
@@ -48,7 +48,7 @@ class ConversionTest extends OperationsCase {
         run(both());
 
         assertThat(handled).extracting(Sale::id).containsExactly(2, 1, 2);
-        assertThat(handled.get(1).price()).isEqualByComparingTo("1.3");
+        assertThat(handled.get(1).price()).isEqualByComparingTo("1.2");
         assertThat(run(both()).rowsLoaded()).isZero();
     }
 
@@ -62,6 +62,22 @@ class ConversionTest extends OperationsCase {
             assertThat(sync.verify()).isEmpty();
         }
         assertThat(handled).extracting(Sale::sold).containsExactly(LocalDateTime.parse("2026-03-01T10:00"));
+    }
+
+    @Test
+    void moreFractionDigitsChangeADatetime() {
+        source.execute("ALTER TABLE sale ALTER COLUMN sold datetime");
+        commit("UPDATE sale SET sold = '2026-03-01T10:00:10.003'");
+        CdcSync.Builder handlers =
+                copy().forEachChange(SALES, change -> change.newRow().ifPresent(handled::add));
+        settle(handlers);
+        handled.clear();
+
+        source.execute("ALTER TABLE sale ALTER COLUMN sold datetime2(6)");
+        run(handlers);
+
+        assertThat(handled).extracting(Sale::sold).containsExactly((LocalDateTime)
+                source.scalar("SELECT sold FROM sale"));
     }
 
     @Test

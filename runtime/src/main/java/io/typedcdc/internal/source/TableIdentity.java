@@ -48,7 +48,12 @@ public record TableIdentity(
                         && (!to.isCodePageText() || from.isCodePageText())
                         && to.kind() != SqlType.Kind.XML;
             case FLOAT -> true;
-            case DATETIME -> from.family() == SqlType.Family.DATE || TypeCoverage.holds(to, from);
+            // A datetime counts 300ths of a second, so with more digits its .003 becomes .0033333.
+            case DATETIME ->
+                from.family() == SqlType.Family.DATE
+                        || (TypeCoverage.holds(to, from)
+                                && (from.kind() != SqlType.Kind.DATETIME
+                                        || TypeCoverage.scale(to) == TypeCoverage.scale(from)));
             default -> TypeCoverage.holds(to, from);
         };
     }
