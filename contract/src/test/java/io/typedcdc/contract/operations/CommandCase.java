@@ -17,9 +17,13 @@ abstract class CommandCase extends OperationsCase {
     }
 
     final String cli(DataSource from, int exit, String... arguments) {
+        return cli(from, target.dataSource(), exit, arguments);
+    }
+
+    static String cli(DataSource from, DataSource to, int exit, String... arguments) {
         Map<String, String> environment = Map.of(
                 "TYPEDCDC_SOURCE_URL", TestDriver.urlOf(from),
-                "TYPEDCDC_TARGET_URL", TestDriver.urlOf(target.dataSource()));
+                "TYPEDCDC_TARGET_URL", TestDriver.urlOf(to));
         try {
             StringWriter output = new StringWriter();
             int code = Main.run(environment, new PrintWriter(output), new PrintWriter(output), arguments);

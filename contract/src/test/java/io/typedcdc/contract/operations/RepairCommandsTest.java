@@ -109,6 +109,23 @@ class RepairCommandsTest extends CommandCase {
     }
 
     @Test
+    void aRequestGoesWithTheDestinationsThatItWasFor() {
+        settle(copy(BOXES, LIDS));
+        cli(0, "reload", "box", "lid");
+        cli(0, "forget", Remedy.part(cli(0, "status"), "dbo.box to (replica [^:]*):"));
+        target.execute("INSERT INTO \"box\" VALUES (9, 9)");
+
+        refusal(Code.TARGET_UNSUITABLE, copy(BOXES, LIDS));
+        assertThat(run(copy(LIDS)).rowsLoaded()).isEqualTo(2);
+
+        refusal(Code.TARGET_UNSUITABLE, copy(BOXES, LIDS));
+        cli(0, "reload", "dbo.box");
+        cli(0, "forget", "--all");
+        refusal(Code.TARGET_UNSUITABLE, copy(BOXES));
+        assertThat(rowsOf("box")).hasSize(3);
+    }
+
+    @Test
     void aSyncThatOnlyEverStoppedCanBeForgotten() {
         refusal(Code.NOT_INSTALLED, sync(BOXES));
 

@@ -7,11 +7,14 @@ import io.typedcdc.CdcControl;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
+import io.typedcdc.Replica;
 import io.typedcdc.SyncStatus;
+import io.typedcdc.contract.apply.TargetKind;
 import io.typedcdc.contract.engine.TestDatabase;
 import io.typedcdc.internal.Waiting;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -210,9 +213,108 @@ class StatusCommandTest extends CommandCase {
             CdcSetup.install(other.dataSource(), BOXES);
             other.mark();
 
-            assertThat(cli(other.dataSource(), 0, "status", "--max-lag", "0")).contains("It reads another source.");
+            assertThat(cli(other.dataSource(), 1, "status")).contains("that copy read. Give its own source");
+            try (CdcSync own = named("own")
+                    .source(other.dataSource())
+                    .replicate(Replica.of(BOXES).into("crate"))
+                    .build()) {
+                own.runOnce();
+            }
+            commit("INSERT INTO box VALUES (3, 30)");
+
+            assertThat(cli(other.dataSource(), 0, "status")).contains("It reads another source.");
             assertThat(cli(other.dataSource(), 1, "status", "copy")).contains("Give its own source");
         }
+    }
+
+    @Test
+    void theLossOfTheOnlyCaptureInstanceIsNotTakenForAnotherSource() {
+        settle(copy(BOXES));
+        CdcControl job = CdcControl.of("nightly", source.dataSource(), target.dataSource(), BOXES);
+        job.markCdcStart();
+        commit("DELETE FROM box WHERE id = 1");
+        source.execute("EXEC sys.sp_cdc_disable_table N'dbo', N'box', N'dbo_box'");
+        assertThat(cli(1, "status")).contains("no longer captures dbo.box").doesNotContain("another source");
+
+        CdcSetup.install(source.dataSource(), BOXES);
+        source.mark();
+        assertThat(cli(1, "status", "nightly")).contains("Load the job's tables again.");
+        follow(cli(1, "status", "copy"));
+        run(copy(BOXES));
+
+        assertCopied("box");
+        cli(0, "status", "copy");
+    }
+
+    @Test
+    void aReloadDoesNotHideThatATableIsNoLongerCaptured() {
+        settle(copy(BOXES, LIDS));
+        source.execute("EXEC sys.sp_cdc_disable_table N'dbo', N'box', N'dbo_box'");
+        cli(0, "reload", "box");
+        assertThat(cli(1, "status")).contains("no longer captures dbo.box");
+
+        run(copy(LIDS));
+        cli(0, "status");
+    }
+
+    @Test
+    void aLoginThatSeesOnlySomeOfTheStateIsNotToldThatAllIsWell() {
+        assumeTarget(TargetKind.POSTGRES, TargetKind.MARIADB);
+        CdcSync.Builder sync = copy().setAsideRejected().onChange(BOXES, (change, connection) -> {
+            throw new IllegalStateException();
+        });
+        settle(sync);
+        refusal(Code.NOT_INSTALLED, sync(LIDS));
+        DataSource monitor = target.asNewUser();
+        assertThat(cli(source.dataSource(), monitor, 1, "status")).contains("this login may not see their tables");
+
+        target.execute("GRANT SELECT ON typed_cdc_checkpoints TO " + target.user());
+        assertThat(cli(source.dataSource(), monitor, 2, "rejected")).contains("typed_cdc_rejected");
+        for (String grant : Remedy.part(cli(source.dataSource(), monitor, 2, "status"), "Run: (.*);")
+                .split(";", -1)) {
+            target.execute(grant);
+        }
+
+        assertThat(cli(source.dataSource(), monitor, 1, "status")).contains("Sync copy is stopped", "2 set aside");
+    }
+
+    @Test
+    void aStopDoesNotKeepTheUrlThatADriverQuotes() {
+        DataSource mistyped = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {DataSource.class},
+                (proxy, method, arguments) ->
+                        DriverManager.getConnection("jdbc:nosuch://127.0.0.1;password=a " + SECRET));
+
+        assertThat(refusal(Code.DATABASE, copy(BOXES).source(mistyped))).doesNotContain(SECRET);
+        assertThat(target.query("SELECT * FROM \"typed_cdc_stops\"").toString())
+                .contains("No suitable driver")
+                .doesNotContain(SECRET);
+    }
+
+    @Test
+    void aSingleRunEndsTheSilenceOfAnInstanceThatDied() {
+        settle(copy(BOXES));
+        target.execute("UPDATE \"typed_cdc_checkpoints\" SET \"lease\" = 'dead/3@1700000000'");
+        assertThat(cli(1, "status")).contains("Sync copy is silent.");
+
+        run(copy(BOXES));
+        assertThat(cli(0, "status")).contains("Sync copy is not running.");
+    }
+
+    @Test
+    void aSyncThatIsClosedAtABadRowIsNoLongerRetrying() {
+        target.execute(BOX_DDL.replace("NOT NULL", "NOT NULL CHECK (\"qty\" < 100)"));
+        settle(copy(BOXES));
+        commit("INSERT INTO box VALUES (3, 777)");
+        try (CdcSync sync = copy(BOXES).pollInterval(OFTEN).build()) {
+            sync.start();
+            await(sync, status -> status.phase() == SyncStatus.Phase.FAILED);
+        }
+
+        assertThat(Waiting.until(
+                        () -> cli(1, "status").contains("Sync copy is stopped since"), OFTEN, Duration.ofMinutes(1)))
+                .isTrue();
     }
 
     @Test

@@ -42,6 +42,9 @@ public final class Engine {
 
     private boolean standsBy;
 
+    /** The failure that this instance has stored as one that it keeps trying after. */
+    private @Nullable CdcException retried;
+
     /** Whether the plan was made before this run. */
     private boolean planIsOlder;
 
@@ -116,8 +119,11 @@ public final class Engine {
         });
     }
 
-    /** Lets an instance that stands by take over at once. */
+    /** Lets an instance that stands by take over at once. What this one kept trying after has now stopped it. */
     public void release(Lease lease) {
+        if (retried != null) {
+            storeStop(retried, false);
+        }
         Checkpoint stored = sink.read();
         if (lease.isHeldIn(stored.lease())) {
             sink.commit(stored, () -> stored.withLease(""));
@@ -126,6 +132,7 @@ public final class Engine {
 
     /** For after a step has failed. It leaves no connection open. */
     public void storeStop(CdcException cause, boolean retrying) {
+        retried = retrying ? cause : null;
         try {
             sink.storeStop(cause, retrying);
         } finally {
@@ -191,6 +198,7 @@ public final class Engine {
         standsBy = !lease.isAvailable(checkpoint.lease());
         log.turned(stoodBy, standsBy);
         if (standsBy) {
+            retried = null;
             loads.swaps().cancel();
             loads.end();
             if (ownRequests.open().isEmpty()) {
@@ -375,7 +383,7 @@ public final class Engine {
             });
             log.worked(ids, before, checkpoint);
             context.progress().advanced(counts.summary());
-            sink.clearStop();
+            clearStop();
         }
         if (current.task(checkpoint) != null) {
             return Optional.empty();
@@ -395,8 +403,13 @@ public final class Engine {
         if (lease.isDue(checkpoint.lease())) {
             commit(lease, () -> checkpoint);
         }
-        sink.clearStop();
+        clearStop();
         return Optional.of(outcome);
+    }
+
+    private void clearStop() {
+        retried = null;
+        sink.clearStop();
     }
 
     private void commit(Lease lease, Supplier<Checkpoint> work) {

@@ -10,11 +10,14 @@ import java.util.UUID;
  * both committing. Each instance times silence by its own clock, so clocks need not agree.
  */
 public final class Lease {
-    /** For a single run, which neither waits for a lease nor takes it. */
+    /** For a single run, which neither waits for a lease nor takes it. It clears that of an instance that has died. */
     public static final Lease NONE = new Lease("", Duration.ZERO, () -> 0);
 
     private static final int RENEWALS_PER_TERM = 4;
     private static final String UNTIL = "@";
+
+    /** For clocks that differ, and for a turn that comes late. */
+    private static final Duration GRACE = Duration.ofSeconds(30);
 
     private final String owner;
     private final Duration term;
@@ -42,6 +45,18 @@ public final class Lease {
                 : Optional.empty();
     }
 
+    /** Whether its holder has been silent for well over its term. */
+    public static boolean hasRunOut(String stored) {
+        return endOf(stored)
+                .filter(end -> end.plus(GRACE).isBefore(Instant.now()))
+                .isPresent();
+    }
+
+    /** The first release's leases have no end, and it cannot go on from a commit of this one. */
+    private static boolean isAbandoned(String stored) {
+        return hasRunOut(stored) || (!stored.isEmpty() && endOf(stored).isEmpty());
+    }
+
     /** The longest that the holder may go without a look at the checkpoint. */
     public Duration renewalInterval() {
         return term.dividedBy(RENEWALS_PER_TERM);
@@ -63,13 +78,15 @@ public final class Lease {
     }
 
     boolean isDue(String stored) {
-        return !owner.isEmpty() && (!isHeldIn(stored) || clock.since(renewedAt).compareTo(renewalInterval()) > 0);
+        return owner.isEmpty()
+                ? isAbandoned(stored)
+                : !isHeldIn(stored) || clock.since(renewedAt).compareTo(renewalInterval()) > 0;
     }
 
     /** What to store in place of {@code stored}. */
     String renew(String stored) {
         if (owner.isEmpty()) {
-            return stored;
+            return isAbandoned(stored) ? "" : stored;
         }
         renewedAt = clock.now();
         return owner + renewals++ + UNTIL + Instant.now().plus(term).getEpochSecond();

@@ -19,6 +19,9 @@ public final class DatabaseException extends CdcException {
     /** The standard's classes for data, integrity, triggers, check options, signals and limits, and PL/pgSQL's. */
     private static final Pattern VALUE_STATES = Pattern.compile("(09|2[237]|4[45]|54|P0)...");
 
+    /** Drivers and pools quote a URL that they cannot use. A password in it may hold any character, so the line's rest goes too. */
+    private static final Pattern URL = Pattern.compile("(?i)jdbc:\\w+:.*");
+
     private final SQLException failure;
     private final Meaning meaning;
     private final boolean redacted;
@@ -35,7 +38,8 @@ public final class DatabaseException extends CdcException {
                     case MISSING -> Code.NOT_INSTALLED;
                     default -> Code.DATABASE;
                 },
-                "Could not " + what + ": " + failure.getMessage(),
+                "Could not " + what + ": "
+                        + URL.matcher(String.valueOf(failure.getMessage())).replaceAll("<url>"),
                 failure);
         this.failure = failure;
         this.meaning = meaning;

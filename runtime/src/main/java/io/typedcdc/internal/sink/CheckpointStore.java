@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,15 @@ final class CheckpointStore {
         states.createIfMissing();
         requests.createIfMissing();
         stops.createIfMissing();
+    }
+
+    /** The tables that exist if this row does. */
+    static Stream<String> tablesBeside(CheckpointRow row) {
+        return row.format() != FORMAT
+                ? Stream.empty()
+                : Stream.concat(
+                        Stream.of(StateRows.TABLE, RequestRows.TABLE, StopRows.TABLE),
+                        Stream.of(RejectedTable.TABLE).filter(it -> row.state().contains(REJECTED + "=")));
     }
 
     RequestRows requests() {

@@ -46,7 +46,6 @@ public final class Checkpoints {
     }
 
     static Checkpoint read(Target target, String sync, HomeSchema home) {
-        Db db = target.db();
         try {
             return new CheckpointStore(target, sync, home).readWithoutRequests();
         } catch (DatabaseException e) {
@@ -54,13 +53,33 @@ public final class Checkpoints {
                     ? e
                     : new CdcException(
                             e.code(),
-                            Stream.of(CheckpointRow.TABLE, StateRows.TABLE)
-                                    .map(table -> " GRANT SELECT ON "
-                                            + target.dialect().quote(new TableName(home.schema(), table)) + " TO "
-                                            + target.dialect().quotedUser(db) + ";")
-                                    .collect(joining("", e.getMessage() + " Run:", "")),
+                            e.getMessage() + grants(target, List.of(CheckpointRow.TABLE, StateRows.TABLE)),
                             e);
         }
+    }
+
+    /** A catalog hides a table from a user who has no right on it. Taken for missing, it would say that all is well. */
+    static void requireVisible(Target target, String sync) {
+        OwnTable checkpoints = CheckpointRow.tableIn(target, target.defaultSchema());
+        List<String> hidden = (checkpoints.exists()
+                        ? CheckpointRow.find(checkpoints, sync).stream()
+                        : Stream.<CheckpointRow>empty())
+                .flatMap(CheckpointStore::tablesBeside)
+                .filter(table -> !target.hasOwnTable(new TableName(target.defaultSchema(), table)))
+                .toList();
+        if (!hidden.isEmpty()) {
+            throw new CdcException(
+                    Code.ACCESS_DENIED,
+                    "Sync " + sync + " keeps state in " + String.join(", ", hidden) + ", which this login does not see."
+                            + grants(target, hidden));
+        }
+    }
+
+    private static String grants(Target target, List<String> tables) {
+        return tables.stream()
+                .map(table -> " GRANT SELECT ON " + target.dialect().quote(new TableName(target.defaultSchema(), table))
+                        + " TO " + target.dialect().quotedUser(target.db()) + ";")
+                .collect(joining("", " Run:", ""));
     }
 
     static void request(Target target, String sync, List<ReloadRequest> requests) {
@@ -128,6 +147,14 @@ public final class Checkpoints {
     static Checkpoint without(Checkpoint stored, Collection<String> labels) {
         Map<String, DestinationState> kept = new HashMap<>(stored.states());
         kept.values().removeIf(state -> labels.contains(state.identity().label()));
-        return stored.withStates(kept);
+        // One that stayed would let a later destination of that name replace rows that nobody has given up.
+        return stored.withStates(kept)
+                .withRequests(stored.requests().stream()
+                        .filter(request -> isForAny(request, kept) || !isForAny(request, stored.states()))
+                        .toList());
+    }
+
+    private static boolean isForAny(ReloadRequest request, Map<String, DestinationState> states) {
+        return states.values().stream().anyMatch(state -> request.isFor(state.identity()));
     }
 }

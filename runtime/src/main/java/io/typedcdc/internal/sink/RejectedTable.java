@@ -21,6 +21,7 @@ import java.util.UUID;
 
 /** A sync's rows in the table of changes that were set aside. */
 public final class RejectedTable {
+    static final String TABLE = "typed_cdc_rejected";
     static final String RETRY = "retry ";
     static final String DISCARD = "discard ";
 
@@ -48,7 +49,7 @@ public final class RejectedTable {
 
     RejectedTable(Target target, String sync) {
         this.sync = sync;
-        this.name = new TableName(target.defaultSchema(), "typed_cdc_rejected");
+        this.name = new TableName(target.defaultSchema(), TABLE);
         this.table = new OwnTable(
                 target,
                 name,
@@ -68,8 +69,11 @@ public final class RejectedTable {
 
     /** All entries of a sync that need not run in this process, in the order of their changes. It creates nothing. */
     public static List<RejectedChange> list(Db db, String sync) {
-        RejectedTable rows =
-                new RejectedTable(new Target(db, HomeSchema.of(db, sync).schema()), sync);
+        Target target = new Target(db, HomeSchema.of(db, sync).schema());
+        RejectedTable rows = new RejectedTable(target, sync);
+        if (!rows.exists()) {
+            Checkpoints.requireVisible(target, sync);
+        }
         return !rows.exists()
                 ? List.of()
                 : rows.table.select(Map.of("sync", sync), RejectedTable::entry).stream()

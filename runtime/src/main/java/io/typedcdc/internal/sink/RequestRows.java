@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 
 /** A sync's rows in the table of reload requests. Each has an id of its own, so adding one waits for nobody. */
 final class RequestRows {
+    static final String TABLE = "typed_cdc_reloads";
+
     private final OwnTable table;
     private final String sync;
 
@@ -17,7 +19,7 @@ final class RequestRows {
         this.sync = sync;
         this.table = new OwnTable(
                 target,
-                new TableName(target.defaultSchema(), "typed_cdc_reloads"),
+                new TableName(target.defaultSchema(), TABLE),
                 2,
                 "sync nvarchar(" + Names.LONGEST + ")",
                 "id nvarchar(36)",

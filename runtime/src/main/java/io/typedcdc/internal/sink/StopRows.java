@@ -10,12 +10,14 @@ import java.util.Optional;
 
 /** The table of stops. It is apart from the checkpoints, which may be what is damaged, and which a failure must not change. */
 final class StopRows {
+    static final String TABLE = "typed_cdc_stops";
+
     private final OwnTable table;
 
     StopRows(Target target) {
         this.table = new OwnTable(
                 target,
-                new TableName(target.defaultSchema(), "typed_cdc_stops"),
+                new TableName(target.defaultSchema(), TABLE),
                 1,
                 "sync nvarchar(" + Names.LONGEST + ")",
                 "cause nvarchar(max)");

@@ -38,8 +38,14 @@ public final class StoredSync {
                 .toList();
     }
 
+    /** False if no sync has ever reached the target, or the login may not see that. */
+    public static boolean anyHasBeenIn(Db db) {
+        return !new Target(db).dialect().schemasWith(db, CheckpointRow.TABLE).isEmpty();
+    }
+
     /** With the requests that wait. */
     public Checkpoint checkpoint() {
+        Checkpoints.requireVisible(target, name);
         RequestRows requests = new RequestRows(target, name);
         return Checkpoints.read(target, name, home)
                 .withRequests(requests.table().exists() ? requests.read() : List.of());
@@ -58,7 +64,7 @@ public final class StoredSync {
                         .collect(Collectors.groupingBy(RejectedTable.Open::destination, Collectors.counting()));
     }
 
-    /** Forgets every destination and the stop, so that nothing waits for this sync and no status counts it. */
+    /** Forgets every destination and request, and the stop, so that nothing waits for this sync and no status counts it. */
     public List<String> forgetAll() {
         Owners owners = Owners.ofSyncs(target);
         owners.createIfMissing();
@@ -66,6 +72,8 @@ public final class StoredSync {
                 Checkpoints.labels(Checkpoints.read(target, name, home), owners.tablesOf(Owner.sync(name)));
         Checkpoints.forget(target.db(), name, labels);
         new StopRows(target).remove(name);
+        RequestRows requests = new RequestRows(target, name);
+        requests.remove(requests.read().stream());
         return labels;
     }
 

@@ -42,14 +42,22 @@ public record CaptureState(Poll poll, List<Instance> instances) {
                 .anyMatch(it -> table.instances().contains(it.capture().identity()));
     }
 
-    /** Whether cleanup or the drop of an instance has taken changes of a table that it {@link #has}. */
+    /** Whether the table, or one that has taken its name, has an instance that this login may see. */
+    public boolean captures(TableIdentity table) {
+        return instances.stream()
+                .anyMatch(it -> isOf(it.capture(), table) || it.table().equals(table.name()));
+    }
+
+    /** Whether cleanup or the drop of an instance has taken changes of one of this database's tables. */
     public boolean lacksChangesAfter(Lsn processed, TableIdentity table) {
-        List<CaptureInstance> own = instances.stream()
-                .map(Instance::capture)
-                .filter(it ->
-                        it.tableId() == table.objectId() || table.instances().contains(it.identity()))
-                .toList();
         // Without a floor that this login may see, nothing is known.
-        return own.stream().allMatch(it -> it.floor() != null && it.floor().isAfter(processed.next()));
+        return instances.stream()
+                .map(Instance::capture)
+                .filter(it -> isOf(it, table))
+                .allMatch(it -> it.floor() != null && it.floor().isAfter(processed.next()));
+    }
+
+    private static boolean isOf(CaptureInstance instance, TableIdentity table) {
+        return instance.tableId() == table.objectId() || table.instances().contains(instance.identity());
     }
 }

@@ -44,7 +44,8 @@ public record JobReport(
                     List.of(String.valueOf(e.getMessage())));
         }
         Collection<TableIdentity> read = job.details().tables().values();
-        Optional<Lsn> here = state.processed().filter(lsn -> !source.hasNoneOf(read));
+        Optional<Lsn> here = state.processed()
+                .filter(lsn -> !source.hasNoneOf(read, job.details().position()));
         Optional<Duration> lag = here.flatMap(source::lagAfter);
         List<String> problems = new ArrayList<>();
         job.failure()

@@ -61,6 +61,7 @@ public enum ListFormat {
                             + it.capture().name() + " " + floor(it.capture().floor())));
         });
         status.sourceProblem().ifPresent(problem -> lines.add("PROBLEM " + problem));
+        status.targetProblem().ifPresent(problem -> lines.add("PROBLEM " + problem));
         for (SyncReport sync : status.syncs()) {
             lines.add("Sync " + sync.name() + " is " + words(sync.state())
                     + sync.stop()
@@ -84,7 +85,9 @@ public enum ListFormat {
                     + (job.tables().isEmpty() ? "" : " It reads " + String.join(", ", job.tables()) + "."));
             job.problems().forEach(problem -> lines.add("  PROBLEM " + problem));
         }
-        if (status.syncs().isEmpty() && status.jobs().isEmpty()) {
+        if (status.syncs().isEmpty()
+                && status.jobs().isEmpty()
+                && status.targetProblem().isEmpty()) {
             lines.add("No sync or batch job is known. They keep their state in the target.");
         }
         return lines;
@@ -125,6 +128,7 @@ public enum ListFormat {
                                                                         .floor()))))
                                                 .toList(),
                                 "problems", status.sourceProblem().stream().toList()),
+                "target", object("problems", status.targetProblem().stream().toList()),
                 "syncs", status.syncs().stream().map(ListFormat::json).toList(),
                 "jobs", status.jobs().stream().map(ListFormat::json).toList());
     }

@@ -63,9 +63,21 @@ final class SourceProgress implements AutoCloseable {
         return Optional.ofNullable(problem);
     }
 
-    /** Whether it is known to capture none of these, so that their reader's positions are of another log. */
-    boolean hasNoneOf(Collection<TableIdentity> tables) {
-        return capture != null && !tables.isEmpty() && tables.stream().noneMatch(capture::has);
+    /** Whether it has neither an instance that was read nor the last commit, so that the reader's positions seem to be of another log. */
+    boolean hasNoneOf(Collection<TableIdentity> tables, Bookmark position) {
+        LocalDateTime time = position.time();
+        return db != null
+                && capture != null
+                && !tables.isEmpty()
+                && tables.stream().noneMatch(capture::has)
+                && new Timeline(db)
+                        .timeOf(position.lsn())
+                        .filter(it -> it.equals(time))
+                        .isEmpty();
+    }
+
+    boolean lacksCaptureOf(TableIdentity table) {
+        return capture != null && !capture.captures(table);
     }
 
     boolean lacksChangesAfter(Lsn processed, TableIdentity table) {

@@ -18,9 +18,18 @@ import javax.sql.DataSource;
  *
  * @param capture empty if CDC is off, or if the source is not given or cannot be read
  * @param sourceProblem what is wrong with the source
+ * @param targetProblem what is wrong with the target as a whole
  */
 public record Status(
-        Optional<CaptureState> capture, Optional<String> sourceProblem, List<SyncReport> syncs, List<JobReport> jobs) {
+        Optional<CaptureState> capture,
+        Optional<String> sourceProblem,
+        Optional<String> targetProblem,
+        List<SyncReport> syncs,
+        List<JobReport> jobs) {
+    private static final String NOTHING_THERE =
+            "No sync or batch job has reached the target, or this login may not see their tables."
+                    + " Give the URL and the login that they have for their target.";
+
     /**
      * What to look at, and when to object.
      *
@@ -37,7 +46,7 @@ public record Status(
             Optional<? extends DataSource> source, Optional<? extends DataSource> target, Request request) {
         try (SourceProgress progress = SourceProgress.of(source, target.isPresent())) {
             if (target.isEmpty()) {
-                return new Status(progress.capture(), progress.problem(), List.of(), List.of());
+                return new Status(progress.capture(), progress.problem(), Optional.empty(), List.of(), List.of());
             }
             try (Db db = Db.open(target.get(), "target", Operator.TIMEOUT)) {
                 List<String> syncs = StoredSync.names(db);
@@ -46,19 +55,43 @@ public record Status(
                         request.names(),
                         Stream.concat(syncs.stream(), jobs.stream().map(StoredJob::name))
                                 .toList());
+                List<SyncReport> ofSyncs = syncs.stream()
+                        .filter(request::includes)
+                        .map(name -> SyncReport.of(name, new StoredSync(db, name), progress, request))
+                        .toList();
+                List<JobReport> ofJobs = jobs.stream()
+                        .filter(job -> request.includes(job.name()))
+                        .map(job -> JobReport.of(job, progress, request))
+                        .toList();
                 return new Status(
                         progress.capture(),
-                        progress.problem(),
-                        syncs.stream()
-                                .filter(request::includes)
-                                .map(name -> SyncReport.of(name, new StoredSync(db, name), progress, request))
-                                .toList(),
-                        jobs.stream()
-                                .filter(job -> request.includes(job.name()))
-                                .map(job -> JobReport.of(job, progress, request))
-                                .toList());
+                        progress.problem()
+                                .or(() -> progress.capture().flatMap(it -> unmeasured(ofSyncs, ofJobs, request))),
+                        jobs.isEmpty() && !StoredSync.anyHasBeenIn(db) ? Optional.of(NOTHING_THERE) : Optional.empty(),
+                        ofSyncs,
+                        ofJobs);
             }
         }
+    }
+
+    /** The readers of another source are passed over only beside one of this source. Else this is likely theirs, with new instances. */
+    private static Optional<String> unmeasured(List<SyncReport> syncs, List<JobReport> jobs, Request request) {
+        boolean hasOwn =
+                syncs.stream().anyMatch(it -> !it.otherSource() && !it.tables().isEmpty())
+                        || jobs.stream().anyMatch(it -> it.lag().isPresent());
+        List<String> others = Stream.concat(
+                        syncs.stream()
+                                .filter(it -> it.otherSource() && it.state() == SyncReport.State.NOT_RUNNING)
+                                .map(SyncReport::name),
+                        jobs.stream()
+                                .filter(it ->
+                                        it.passed().isPresent() && it.lag().isEmpty())
+                                .map(JobReport::name))
+                .toList();
+        return others.isEmpty() || (hasOwn && request.names().isEmpty())
+                ? Optional.empty()
+                : Optional.of("This source has none of the capture instances that " + String.join(", ", others)
+                        + " read. Give its own source. If this is the one, changes may be lost: run it to learn more.");
     }
 
     private static void requireKnown(List<String> names, List<String> known) {
@@ -74,6 +107,7 @@ public record Status(
 
     public boolean isHealthy() {
         return sourceProblem.isEmpty()
+                && targetProblem.isEmpty()
                 && syncs.stream().allMatch(sync -> sync.problems().isEmpty())
                 && jobs.stream().allMatch(job -> job.problems().isEmpty());
     }

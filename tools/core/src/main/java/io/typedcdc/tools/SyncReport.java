@@ -1,5 +1,7 @@
 package io.typedcdc.tools;
 
+import static java.util.stream.Collectors.joining;
+
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.Lsn;
@@ -11,7 +13,6 @@ import io.typedcdc.internal.sink.Stop;
 import io.typedcdc.internal.sink.StoredSync;
 import io.typedcdc.internal.source.TableIdentity;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,9 +33,6 @@ public record SyncReport(
         boolean otherSource,
         List<Table> tables,
         List<String> problems) {
-    /** For clocks that differ, and for a turn that comes late. */
-    private static final Duration LEASE_GRACE = Duration.ofSeconds(30);
-
     /** What the target shows of a sync's process. */
     public enum State {
         RUNNING,
@@ -89,7 +87,7 @@ public record SyncReport(
         List<TableIdentity> read = checkpoint.states().values().stream()
                 .map(state -> state.identity().source())
                 .toList();
-        boolean otherSource = source.hasNoneOf(read);
+        boolean otherSource = source.hasNoneOf(read, checkpoint.position());
         Map<String, Long> rejected = stored.rejected();
         List<Table> tables = checkpoint.states().entrySet().stream()
                 .map(it -> table(
@@ -110,12 +108,9 @@ public record SyncReport(
                             + ". Its process has died or is frozen, cannot reach the target, or is in one long transaction."
                             + " If it has died, start it again: it goes on from its checkpoint.");
         }
-        if (otherSource && state == State.NOT_RUNNING && !request.names().isEmpty()) {
-            problems.add(
-                    "This source has none of the capture instances that it read. Give its own source, or run it to learn more.");
-        }
         if (!otherSource && stop.isEmpty()) {
-            gap(name, checkpoint, source)
+            uncaptured(checkpoint, source)
+                    .or(() -> gap(name, checkpoint, source))
                     .or(() -> lag(name, tables, state, request.maxLag()))
                     .ifPresent(problems::add);
         }
@@ -129,11 +124,7 @@ public record SyncReport(
         if (checkpoint.lease().isEmpty() || checkpoint.states().isEmpty()) {
             return State.NOT_RUNNING;
         }
-        return Lease.endOf(checkpoint.lease())
-                        .filter(end -> end.plus(LEASE_GRACE).isBefore(Instant.now()))
-                        .isPresent()
-                ? State.SILENT
-                : State.RUNNING;
+        return Lease.hasRunOut(checkpoint.lease()) ? State.SILENT : State.RUNNING;
     }
 
     private static Table table(
@@ -169,15 +160,37 @@ public record SyncReport(
         return checkpoint.requests().stream().anyMatch(request -> request.isFor(state.identity()));
     }
 
+    private static Optional<String> uncaptured(Checkpoint checkpoint, SourceProgress source) {
+        String tables = checkpoint.states().values().stream()
+                .filter(it ->
+                        !it.absent() && source.lacksCaptureOf(it.identity().source()))
+                .map(it -> it.identity().source().name().toString())
+                .distinct()
+                .sorted()
+                .collect(joining(", "));
+        return tables.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "The source no longer captures " + tables + ", or this login may not see that."
+                                + " Enable capture with `typed-cdc install` and then reload, or run the sync without each such table.");
+    }
+
+    /** Whether its next run loads it, whatever has been lost. Format 1 kept a request in place of the instances. */
+    private static boolean acceptsAGap(Checkpoint checkpoint, DestinationState state) {
+        return isAskedFor(checkpoint, state)
+                || state.identity().source().instances().isEmpty();
+    }
+
     /** What the sync would stop with, if it ran. */
     private static Optional<String> gap(String name, Checkpoint checkpoint, SourceProgress source) {
-        if (!checkpoint.states().isEmpty() && source.lacks(checkpoint.position())) {
+        if (!checkpoint.states().values().stream().allMatch(it -> acceptsAGap(checkpoint, it))
+                && source.lacks(checkpoint.position())) {
             return Optional.of("The source does not have its last commit, so it was restored. Run: "
                     + Hints.command("reload", name) + " --all");
         }
         List<String> lost = checkpoint.states().entrySet().stream()
                 .filter(it -> !it.getValue().absent()
-                        && !isAskedFor(checkpoint, it.getValue())
+                        && !acceptsAGap(checkpoint, it.getValue())
                         && source.lacksChangesAfter(
                                 checkpoint.positionOf(it.getKey()).lsn(),
                                 it.getValue().identity().source()))
