@@ -318,6 +318,17 @@ class StatusCommandTest extends CommandCase {
     }
 
     @Test
+    void aNameThatTheTargetTakesForAnotherIsNoSyncOfItsOwn() {
+        assumeTarget(TargetKind.SQL_SERVER);
+        settle(copy(BOXES));
+        refusal(Code.INVALID_ARGUMENT, named("COPY").replicate(BOXES));
+
+        assertThat(cli(1, "status")).contains("Sync copy is stopped", "Use that spelling");
+        run(copy(BOXES));
+        cli(0, "status");
+    }
+
+    @Test
     void batchJobsAreShown() {
         CdcControl job = CdcControl.of("nightly", source.dataSource(), target.dataSource(), BOXES);
         source.mark();

@@ -32,7 +32,15 @@ public final class StoredSync {
 
     /** Those that have a checkpoint, and those that stopped before they had one. */
     public static List<String> names(Db db) {
-        return Stream.concat(Checkpoints.names(db).stream(), new StopRows(new Target(db)).syncs().stream())
+        Target target = new Target(db);
+        OwnTable checkpoints = CheckpointRow.tableIn(target, target.defaultSchema());
+        // A target that ignores case may have the stop under another spelling than the checkpoint.
+        return Stream.concat(
+                        Checkpoints.names(db).stream(),
+                        new StopRows(target)
+                                .syncs().stream()
+                                        .filter(sync -> CheckpointRow.find(checkpoints, sync)
+                                                .isEmpty()))
                 .distinct()
                 .sorted()
                 .toList();
