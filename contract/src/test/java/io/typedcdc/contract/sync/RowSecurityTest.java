@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.typedcdc.CdcEntity;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcKey;
+import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcWrappers;
 import io.typedcdc.DriftCheck;
@@ -33,9 +34,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A security policy filters a table silently, and not its changes. */
 class RowSecurityTest extends SyncCase {
-    /** The catalog of a policy on items, which is enabled while the table {@code hidden} has rows. */
+    /** The catalog of a policy on a table, which is enabled while the table {@code hidden} has rows. */
     private static final String PREDICATES =
-            "(SELECT 1 AS object_id, OBJECT_ID('items') AS target_object_id, 0 AS predicate_type)";
+            "(SELECT 1 AS object_id, OBJECT_ID('%s') AS target_object_id, 0 AS predicate_type)";
 
     private static final String POLICIES =
             "(SELECT 1 AS object_id, SCHEMA_ID('dbo') AS schema_id, N'tenants' AS name, CASE WHEN EXISTS (SELECT 1 FROM hidden) THEN 1 ELSE 0 END AS is_enabled)";
@@ -43,6 +44,9 @@ class RowSecurityTest extends SyncCase {
     @CdcEntity(table = "items")
     @CdcWrappers(allChanges = "all_priced_items", netChanges = "net_priced_items")
     record Priced(@CdcKey int id, Integer price) {}
+
+    @CdcEntity(table = "keyless_items")
+    record Keyless(int id) {}
 
     @BeforeEach
     void fill() {
@@ -116,6 +120,25 @@ class RowSecurityTest extends SyncCase {
         run(sync);
         assertConverged("items");
         assertThat(handled).hasSize(30);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTableWithoutAKeyIsCountedToo(boolean seesPolicies) {
+        source.execute("CREATE TABLE keyless_items (id int NOT NULL); INSERT INTO keyless_items SELECT id FROM items");
+        CdcSetup.install(source.dataSource(), RowSecurityTest_KeylessCdc.TABLE);
+        source.awaitCapture();
+        CdcSync.Builder sync = sync().source(login("keyless_items", seesPolicies))
+                .onChange(RowSecurityTest_KeylessCdc.TABLE, (change, connection) -> {});
+        hide("id = 7");
+
+        assertThatThrownBy(() -> run(sync)).hasMessageContaining("sees 9 of the 10 rows of dbo.keyless_items");
+        assertThat(DriftCheck.run(login("keyless_items", true), RowSecurityTest_KeylessCdc.TABLE)
+                        .findings())
+                .anyMatch(finding -> finding.kind() == DriftFinding.Kind.ROWS_HIDDEN);
+
+        letThrough();
+        assertThat(run(sync).rowsLoaded()).isEqualTo(10);
     }
 
     @Test
@@ -241,13 +264,17 @@ class RowSecurityTest extends SyncCase {
     }
 
     private DataSource login(boolean seesPolicies) {
+        return login("items", seesPolicies);
+    }
+
+    private DataSource login(String table, boolean seesPolicies) {
         DataSource filtered = Pretend.matching(
                 source.dataSource(),
-                "\\[dbo]\\.\\[items] t\\b( WITH \\(\\w+\\))?",
-                "(SELECT * FROM items WHERE id NOT IN (SELECT id FROM hidden)) t");
+                "\\[dbo]\\.\\[" + table + "] t\\b( WITH \\(\\w+\\))?",
+                "(SELECT * FROM " + table + " WHERE id NOT IN (SELECT id FROM hidden)) t");
         return seesPolicies
                 ? Pretend.that(
-                        Pretend.that(filtered, "JOIN sys.security_predicates", "JOIN " + PREDICATES),
+                        Pretend.that(filtered, "JOIN sys.security_predicates", "JOIN " + PREDICATES.formatted(table)),
                         "sys.security_policies",
                         POLICIES)
                 : Pretend.leastRights(filtered);

@@ -60,7 +60,7 @@ public record RowSecurity(boolean seesAll, Function<Integer, List<TableName>> po
         }
     }
 
-    /** The error for a scan of the table that would miss rows, or has just missed them. The table must have a key. */
+    /** The error for a scan of the table that would miss rows, or has just missed them. */
     public static Optional<CdcException> hiddenRows(Db db, TableSpec spec) {
         // With a parameter, all tables share one plan.
         RowSecurity security =
@@ -82,10 +82,12 @@ public record RowSecurity(boolean seesAll, Function<Integer, List<TableName>> po
 
     static Optional<String> shortfall(Db db, TableSpec spec) {
         String table = spec.table().quoted();
+        // A key column lets the server count in the narrowest index.
+        int counted = spec.key().isEmpty() ? 0 : spec.key().get(0);
         String sql = COUNT.formatted(
                 Sql.literal(table),
                 table,
-                Sql.identifier(spec.columns().get(spec.key().get(0)).name()));
+                Sql.identifier(spec.columns().get(counted).name()));
         String what = "count the rows of " + spec.table()
                 + ", which a login needs to do if it lacks VIEW DEFINITION or the table has a security policy";
         for (int tries = 1; ; tries++) {
