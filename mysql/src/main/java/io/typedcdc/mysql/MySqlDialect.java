@@ -37,7 +37,7 @@ public class MySqlDialect extends StandardDialect {
 
     private static final int LONGEST_NAME = 64;
     private static final Pattern STATEMENT = Pattern.compile("(?s)(?:`[^`]*+`|'(?:[^'\\\\]|\\\\.)*+'|[^;`'])++");
-    private static final String HANDLER_SAVEPOINT = "typed_cdc_loan";
+    private static final String HANDLER_SAVEPOINT = "typed_cdc_handler";
     private final Definitions definitions = new Definitions(this);
 
     @Override

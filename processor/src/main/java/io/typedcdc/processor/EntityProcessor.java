@@ -112,10 +112,7 @@ public final class EntityProcessor extends AbstractProcessor {
                 new ArrayList<>(ElementFilter.typesIn(round.getElementsAnnotatedWith(CdcEntity.class)));
         entities.sort(Comparator.comparing(type -> type.getQualifiedName().toString()));
         if (!entities.isEmpty() && runtimeIsOlder()) {
-            report(new Problem(
-                    Mistake.VERSION,
-                    Site.of(entities.get(0)),
-                    "typed-cdc-runtime is older than typed-cdc-processor. Use the same version of both."));
+            report(new Problem(Mistake.VERSION, Site.of(entities.get(0)), JavaWriter.RUNTIME_IS_OLDER));
             return true;
         }
         for (TypeElement type : entities) {

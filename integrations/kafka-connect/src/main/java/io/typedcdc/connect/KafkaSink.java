@@ -76,7 +76,7 @@ final class KafkaSink implements Sink {
 
     private Checkpoint published = Checkpoint.none(List.of());
     private long publishedAt;
-    private List<Outgoing> piece = new ArrayList<>();
+    private List<ReleasableRecord> piece = new ArrayList<>();
     private final Map<Integer, Position> inPiece = new HashMap<>();
     private long weight;
     private boolean split;
@@ -124,15 +124,15 @@ final class KafkaSink implements Sink {
         };
     }
 
-    TableChoice.Past past() {
-        TableChoice.Past past = new TableChoice.Past(new HashMap<>(), new HashMap<>());
+    TableChoice.Stored stored() {
+        TableChoice.Stored stored = new TableChoice.Stored(new HashMap<>(), new HashMap<>());
         checkpoint.states().forEach((id, state) -> {
             TableIdentity table = state.identity().source();
-            past.positions().put(table.name(), checkpoint.positionOf(id).lsn());
+            stored.positions().put(table.name(), checkpoint.positionOf(id).lsn());
             Optional.ofNullable(keys.get(table.objectId()))
-                    .ifPresent(key -> past.keys().put(table.name(), key));
+                    .ifPresent(key -> stored.keys().put(table.name(), key));
         });
-        return past;
+        return stored;
     }
 
     @Override
@@ -278,7 +278,7 @@ final class KafkaSink implements Sink {
     }
 
     private void add(String topic, @Nullable Struct key, @Nullable Struct value, ConnectHeaders headers) {
-        piece.add(new Outgoing(partition, offset, topic, key, value, headers));
+        piece.add(new ReleasableRecord(partition, offset, topic, key, value, headers));
     }
 
     private Optional<Lsn> positionOf(Predicate<DestinationState> table) {

@@ -28,13 +28,13 @@ final class Outbox {
         ABORT
     }
 
-    private record Piece(List<Outgoing> records, long weight, End end) {}
+    private record Piece(List<ReleasableRecord> records, long weight, End end) {}
 
     private final @Nullable TransactionContext transactions;
     private final Deque<Piece> pieces = new ArrayDeque<>();
     private long weight;
     private @Nullable Object holder;
-    private List<Outgoing> toRelease = List.of();
+    private List<ReleasableRecord> toRelease = List.of();
     private @Nullable ConnectException failure;
     private boolean closed;
 
@@ -53,7 +53,7 @@ final class Outbox {
      *
      * @param whole whether the records end at a source commit, or with a chunk of a load
      */
-    synchronized void put(Object sender, List<Outgoing> records, long recordsWeight, boolean whole) {
+    synchronized void put(Object sender, List<ReleasableRecord> records, long recordsWeight, boolean whole) {
         while (!closed && (weight >= ROOM || (holder != null && !holder.equals(sender)))) {
             try {
                 wait();
@@ -90,7 +90,7 @@ final class Outbox {
     /** The next batch. Each ends with a piece, whose last record has the offset that covers it. */
     @SuppressWarnings("WaitNotInLoop") // The worker asks again.
     synchronized List<SourceRecord> take(Duration timeout) throws InterruptedException {
-        toRelease.forEach(Outgoing::release);
+        toRelease.forEach(ReleasableRecord::release);
         toRelease = List.of();
         if (pieces.isEmpty() && !closed) {
             wait(timeout.toMillis());

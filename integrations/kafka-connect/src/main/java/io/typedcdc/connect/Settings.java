@@ -37,9 +37,9 @@ final class Settings extends AbstractConfig {
     static final String DATABASES = "database.names";
     static final String ENTITIES = "entities.jar";
     static final String TABLES = "table.include.list";
-    static final String NOT_TABLES = "table.exclude.list";
+    static final String EXCLUDED_TABLES = "table.exclude.list";
     static final String COLUMNS = "column.include.list";
-    static final String NOT_COLUMNS = "column.exclude.list";
+    static final String EXCLUDED_COLUMNS = "column.exclude.list";
     static final String SNAPSHOT = "snapshot.mode";
     static final String TOMBSTONES = "tombstones.on.delete";
     static final String DECIMALS = "decimal.handling.mode";
@@ -69,9 +69,9 @@ final class Settings extends AbstractConfig {
             "topic\\.naming\\.strategy", "io\\.debezium\\.schema\\.SchemaTopicNamingStrategy");
 
     private final Patterns tables = Patterns.parse(TABLES, getString(TABLES));
-    private final Patterns notTables = Patterns.parse(NOT_TABLES, getString(NOT_TABLES));
+    private final Patterns excludedTables = Patterns.parse(EXCLUDED_TABLES, getString(EXCLUDED_TABLES));
     private final Patterns columns = Patterns.parse(COLUMNS, getString(COLUMNS));
-    private final Patterns notColumns = Patterns.parse(NOT_COLUMNS, getString(NOT_COLUMNS));
+    private final Patterns excludedColumns = Patterns.parse(EXCLUDED_COLUMNS, getString(EXCLUDED_COLUMNS));
 
     /** @throws ConfigException for the first that is wrong */
     Settings(Map<String, String> given) {
@@ -107,9 +107,9 @@ final class Settings extends AbstractConfig {
                 .define(DATABASES, LIST, required, Settings::checkDatabases, HIGH, "The databases to follow.")
                 .define(ENTITIES, STRING, "", HIGH, "A jar of entities on each worker, which names the tables.")
                 .define(TABLES, STRING, "", patterns, HIGH, "Patterns for schema.table; none for all tables.")
-                .define(NOT_TABLES, STRING, "", patterns, MEDIUM, "Patterns for the tables to leave out.")
+                .define(EXCLUDED_TABLES, STRING, "", patterns, MEDIUM, "Patterns for the tables to leave out.")
                 .define(COLUMNS, STRING, "", patterns, LOW, "Patterns for schema.table.column; none for all.")
-                .define(NOT_COLUMNS, STRING, "", patterns, MEDIUM, "Patterns for the columns to leave out.")
+                .define(EXCLUDED_COLUMNS, STRING, "", patterns, MEDIUM, "Patterns for the columns to leave out.")
                 .define(SNAPSHOT, STRING, "initial", in("initial", "no_data"), MEDIUM, "Whether tables are loaded.")
                 .define(TOMBSTONES, BOOLEAN, true, MEDIUM, "Whether a tombstone follows each delete.")
                 .define(DECIMALS, STRING, "precise", in("precise", "string", "double"), MEDIUM, "Decimals' form.")
@@ -182,11 +182,11 @@ final class Settings extends AbstractConfig {
     }
 
     boolean includes(TableName table) {
-        return includes(tables, notTables, table.toString());
+        return includes(tables, excludedTables, table.toString());
     }
 
     boolean includes(TableName table, String column) {
-        return includes(columns, notColumns, table + "." + column);
+        return includes(columns, excludedColumns, table + "." + column);
     }
 
     /** What a database's checkpoint and log lines go by. */

@@ -45,8 +45,8 @@ final class TableChoice {
     }
 
     /** What is stored of the tables that have been read before. */
-    record Past(Map<TableName, Lsn> positions, Map<TableName, String> keys) {
-        static final Past NONE = new Past(Map.of(), Map.of());
+    record Stored(Map<TableName, Lsn> positions, Map<TableName, String> keys) {
+        static final Stored NONE = new Stored(Map.of(), Map.of());
     }
 
     private final Settings settings;
@@ -68,8 +68,8 @@ final class TableChoice {
         return entities != null;
     }
 
-    Chosen choose(Db db, String database, Past past) {
-        Chosen chosen = entities != null ? new Chosen(entities, Set.of(), false) : captured(db, past);
+    Chosen choose(Db db, String database, Stored stored) {
+        Chosen chosen = entities != null ? new Chosen(entities, Set.of(), false) : captured(db, stored);
         if (chosen.specs().isEmpty()) {
             throw new CdcException(
                     Code.NOT_INSTALLED,
@@ -106,7 +106,7 @@ final class TableChoice {
         return instances;
     }
 
-    private Chosen captured(Db db, Past past) {
+    private Chosen captured(Db db, Stored stored) {
         Map<CaptureInstance, TableName> instances = instances(db);
         List<TableName> names = instances.values().stream()
                 .distinct()
@@ -120,20 +120,20 @@ final class TableChoice {
                     names.stream().flatMap(name -> schema.table(name).stream()).toList()) {
                 TableDescription newest = TableDescription.of(schema, table);
                 if (newest.instance() != null) {
-                    TableDescription read = keyOf(newest, past).isEmpty()
-                            ? newest.withoutKeyAt(past.positions().get(table.name()), instances.keySet())
+                    TableDescription read = keyOf(newest, stored).isEmpty()
+                            ? newest.withoutKeyAt(stored.positions().get(table.name()), instances.keySet())
                             : newest;
                     provisional |= !Objects.equals(read.instance(), newest.instance());
-                    specs.add(specOf(read, past));
+                    specs.add(specOf(read, stored));
                 }
             }
         }
         return new Chosen(specs, namesOf(instances), provisional);
     }
 
-    private TableSpec specOf(TableDescription described, Past past) {
+    private TableSpec specOf(TableDescription described, Stored stored) {
         CatalogTable table = described.table();
-        List<String> key = keyOf(described, past);
+        List<String> key = keyOf(described, stored);
         List<CatalogColumn> columns = table.columns().stream()
                 .filter(described::hasValues)
                 .filter(column -> key.contains(column.name()) || settings.includes(table.name(), column.name()))
@@ -150,8 +150,8 @@ final class TableChoice {
     }
 
     /** The key that its records have had so far, if it can still serve. */
-    private static List<String> keyOf(TableDescription described, Past past) {
-        String known = past.keys().get(described.table().name());
+    private static List<String> keyOf(TableDescription described, Stored stored) {
+        String known = stored.keys().get(described.table().name());
         if ("".equals(known)) {
             // Its unread changes may be from before a new index, when the values were not unique.
             return List.of();

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import io.typedcdc.BeforeImage;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
-import io.typedcdc.Change;
 import io.typedcdc.TableColumn;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.model.TableName;
@@ -110,9 +109,7 @@ final class TableRecords {
 
     /** With the large values that an update left as they were, and the placeholder for those that the server did not keep. */
     private <E> @Nullable Object[] oldRow(RawChange<E, ?> change) {
-        Change<E, ?> typed = change.typed(false);
-        BeforeImage<E> image =
-                typed instanceof Change.Update<E, ?> update ? update.before() : ((Change.Delete<E, ?>) typed).before();
+        BeforeImage<E> image = change.oldRow();
         // Making the image has filled the row in.
         @Nullable Object[] row = requireNonNull(change.before());
         if (!image.isComplete()) {
@@ -187,7 +184,7 @@ final class TableRecords {
                                     ? "Nanoseconds since 1970 reach only from 1677 to 2262. Set " + Settings.TIMES
                                             + " to microseconds."
                                     : "The value is from before the column's type changed. Leave the column out with "
-                                            + Settings.NOT_COLUMNS + " until it is past."),
+                                            + Settings.EXCLUDED_COLUMNS + " until it is past."),
                     e);
         }
     }

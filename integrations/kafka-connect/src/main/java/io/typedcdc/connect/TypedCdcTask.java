@@ -24,7 +24,7 @@ public final class TypedCdcTask extends SourceTask {
     /** How long a database with much to read keeps its thread while another waits for one. */
     private static final Duration TURN = Duration.ofSeconds(5);
 
-    private final List<Follower> followers = new ArrayList<>();
+    private final List<DatabaseRunner> runners = new ArrayList<>();
     private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(
             0, work -> Threads.daemon("connect task", work), new ThreadPoolExecutor.DiscardPolicy());
     private final Clock clock;
@@ -57,14 +57,14 @@ public final class TypedCdcTask extends SourceTask {
             for (String database : settings.databases()) {
                 KafkaSink sink =
                         new KafkaSink(settings, database, offsets.get(Offset.partition(settings, database)), outbox);
-                followers.add(new Follower(settings, database, choice, sink, clock));
+                runners.add(new DatabaseRunner(settings, database, choice, sink, clock));
             }
         } catch (CdcException e) {
             throw new ConnectException(e.getMessage(), e);
         }
         threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-        threads.setCorePoolSize(Math.min(followers.size(), settings.getInt(Settings.THREADS)));
-        followers.forEach(follower -> schedule(follower, Duration.ZERO));
+        threads.setCorePoolSize(Math.min(runners.size(), settings.getInt(Settings.THREADS)));
+        runners.forEach(runner -> schedule(runner, Duration.ZERO));
     }
 
     @Override
@@ -75,26 +75,25 @@ public final class TypedCdcTask extends SourceTask {
 
     @Override
     public void stop() {
-        followers.forEach(Follower::close);
+        runners.forEach(DatabaseRunner::close);
         outbox.close();
         threads.shutdown();
         if (!awaitThreads()) {
             // A driver's abort can itself block on a dead network.
-            followers.forEach(
-                    follower -> Threads.daemon("abort", follower::abort).start());
+            runners.forEach(runner -> Threads.daemon("abort", runner::abort).start());
             awaitThreads();
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A turn reports its own failure.
-    private void schedule(Follower follower, Duration rest) {
-        threads.schedule(() -> turn(follower), rest.toNanos(), TimeUnit.NANOSECONDS);
+    private void schedule(DatabaseRunner runner, Duration rest) {
+        threads.schedule(() -> turn(runner), rest.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    private void turn(Follower follower) {
+    private void turn(DatabaseRunner runner) {
         long began = clock.now();
         try {
-            schedule(follower, follower.turn(() -> clock.since(began).compareTo(TURN) > 0 && anotherWaits()));
+            schedule(runner, runner.turn(() -> clock.since(began).compareTo(TURN) > 0 && anotherWaits()));
         } catch (ConnectException e) {
             outbox.fail(e);
         } catch (RuntimeException | Error e) {

@@ -69,7 +69,7 @@ final class Validation {
                 return;
             }
             try (db) {
-                TableChoice.Chosen chosen = choice.choose(db, database, TableChoice.Past.NONE);
+                TableChoice.Chosen chosen = choice.choose(db, database, TableChoice.Stored.NONE);
                 for (CapturedTable<?, ?> table :
                         CapturedTable.describeAll(db, chosen.tables()).values()) {
                     TableName name = table.identity().name();
@@ -83,20 +83,20 @@ final class Validation {
                         e.code() == Code.ACCESS_DENIED
                                 ? Settings.USER
                                 : choice.isFixed() ? Settings.ENTITIES : Settings.TABLES,
-                        Advice.on(database, e, choice, false));
+                        FailureMessage.of(database, e, choice, false));
             }
         }
-        if (qualified.stream().anyMatch(settings.patterns(Settings.NOT_TABLES)::match)
-                && settings.patterns(Settings.NOT_TABLES).each().stream()
+        if (qualified.stream().anyMatch(settings.patterns(Settings.EXCLUDED_TABLES)::match)
+                && settings.patterns(Settings.EXCLUDED_TABLES).each().stream()
                         .anyMatch(pattern -> settings.databases().stream()
                                 .anyMatch(name -> pattern.pattern().startsWith(name)))) {
             report(
-                    Settings.NOT_TABLES,
+                    Settings.EXCLUDED_TABLES,
                     "A pattern begins with a database's name, so it leaves nothing out. Write schema.table.");
         }
         if (sawAll) {
             // A misspelt pattern would publish the column that it was to keep back.
-            for (String setting : List.of(Settings.COLUMNS, Settings.NOT_COLUMNS)) {
+            for (String setting : List.of(Settings.COLUMNS, Settings.EXCLUDED_COLUMNS)) {
                 settings.patterns(setting)
                         .unmatched(columns)
                         .forEach(pattern -> report(

@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code <Entity>Cdc}. It only describes the entity; the logic is in the runtime. */
 public final class JavaWriter {
+    /** Said by the compiler, or else by the generated class when it is loaded. */
+    public static final String RUNTIME_IS_OLDER =
+            "typed-cdc-runtime is older than typed-cdc-processor. Use the same version of both.";
+
     private static final ClassName NULL_UNMARKED = ClassName.get("org.jspecify.annotations", "NullUnmarked");
 
     private final Entity entity;
@@ -277,10 +281,7 @@ public final class JavaWriter {
                         "$T.requireFormat($L, $S)", ClassName.get(GeneratedCode.class), GeneratedCode.FORMAT, name)
                 // The first release's runtime has nothing to ask.
                 .nextControlFlow("catch ($T e)", NoClassDefFoundError.class)
-                .addStatement(
-                        "throw new $1T($1T.Code.INVALID_ARGUMENT,\n$2S, e)",
-                        CdcException.class,
-                        "typed-cdc-runtime is older than typed-cdc-processor. Use the same version of both.")
+                .addStatement("throw new $1T($1T.Code.INVALID_ARGUMENT,\n$2S, e)", CdcException.class, RUNTIME_IS_OLDER)
                 .endControlFlow()
                 .build();
     }

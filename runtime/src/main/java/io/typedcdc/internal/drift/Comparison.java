@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** Compares an entity with a source: its table, then the table's capture instances, then the wrappers. */
 public final class Comparison {
-    static final String INSTALL = "Run CdcSetup.install, or the generated install script, as db_owner.";
+    public static final String INSTALL = "Run CdcSetup.install, or the generated install script, as db_owner.";
 
     private Comparison() {}
 

@@ -153,9 +153,14 @@ public final class SchemaReader {
                         history.apply(id));
             });
         } catch (DatabaseException e) {
-            throw e.code() != Code.ACCESS_DENIED
-                    ? e
-                    : new CdcException(e.code(), e.getMessage() + " Run: GRANT SELECT ON SCHEMA::cdc TO <user>;", e);
+            throw withGrant(e);
         }
+    }
+
+    /** Adds the remedy to a failure to read the CDC tables, if it is for want of a right. */
+    public static CdcException withGrant(DatabaseException e) {
+        return e.code() != Code.ACCESS_DENIED
+                ? e
+                : new CdcException(e.code(), e.getMessage() + " Run: GRANT SELECT ON SCHEMA::cdc TO <user>;", e);
     }
 }

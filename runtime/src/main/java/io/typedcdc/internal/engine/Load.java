@@ -147,17 +147,17 @@ final class Load {
             throw hiddenRows;
         }
         Scan scan = waiting.element();
-        Scans.Piece piece = reading(() -> scans.next(GapCheck.RELOAD));
-        TableScan.Chunk chunk = piece.chunk();
+        Scans.Result result = reading(() -> scans.next(GapCheck.RELOAD));
+        TableScan.Chunk chunk = result.chunk();
         readAt = chunk.readAt();
-        hiddenRows = piece.hidden();
+        hiddenRows = result.hidden();
         if (hiddenRows != null) {
             // The chunks so far may have missed rows, so no later run may go on after them. The next step raises the
             // error.
             return () ->
                     from.with(scan.sharing.stream().map(this::idOf).toList(), DestinationState::withReloadRequested);
         }
-        Overlap overlap = piece.overlap();
+        Overlap overlap = result.overlap();
         if (overlap != null) {
             waiting.remove();
         }

@@ -80,12 +80,7 @@ public final class SqlServerCatalog {
 
     private SqlServerCatalog() {}
 
-    /** Empty if there is no such table, or the login may not see it. */
-    public static Optional<CatalogTable> describe(Db db, TableName table) {
-        return Optional.ofNullable(describe(db, List.of(table)).get(table));
-    }
-
-    /** By the names as they were given. */
+    /** By the names as they were given, without the tables that do not exist or that the login may not see. */
     public static Map<TableName, CatalogTable> describe(Db db, List<TableName> tables) {
         return describe(db, find(db, tables));
     }

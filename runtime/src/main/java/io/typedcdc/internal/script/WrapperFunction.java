@@ -75,11 +75,6 @@ public final class WrapperFunction {
         return name;
     }
 
-    /** The names of the result's columns, in order. */
-    public List<String> columnNames() {
-        return outputs().stream().map(Output::name).toList();
-    }
-
     /** Whether an installed definition is this one, reading that instance of the entity's family. */
     public boolean isCurrent(String installed, String instance) {
         String suffix =

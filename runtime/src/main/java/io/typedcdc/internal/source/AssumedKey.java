@@ -47,10 +47,10 @@ public final class AssumedKey {
         List<@Nullable Object[]> found =
                 db.list("check the key of " + table.spec().table(), sql, row -> values.read(row, 1));
         if (!found.isEmpty()) {
-            RowKey culprit = RowKey.of(
+            RowKey key = RowKey.of(
                     found.get(0), IntStream.range(0, names.size()).boxed().toList());
             throw broken(
-                    table.spec().table() + " with key " + culprit.describe(table.keyColumns()),
+                    table.spec().table() + " with key " + key.describe(table.keyColumns()),
                     Arrays.asList(found.get(0)).contains(null),
                     table,
                     "");

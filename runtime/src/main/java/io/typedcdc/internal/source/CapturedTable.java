@@ -117,8 +117,8 @@ public final class CapturedTable<E, K> {
     static CdcException notInstalled(TableSpec spec, @Nullable Throwable cause) {
         return new CdcException(
                 Code.NOT_INSTALLED,
-                "The source has no capture instance " + spec.capture().instance() + " for " + spec.table()
-                        + ". Run CdcSetup.install, or the generated install script, as db_owner.",
+                "The source has no capture instance " + spec.capture().instance() + " for " + spec.table() + ". "
+                        + Comparison.INSTALL,
                 cause);
     }
 

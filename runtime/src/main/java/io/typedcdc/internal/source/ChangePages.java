@@ -67,7 +67,7 @@ final class ChangePages {
     }
 
     /** Whether it must be read before anybody can tell where its next change is. */
-    boolean isDry() {
+    boolean needsRead() {
         return waiting.isEmpty() && hasUnread();
     }
 

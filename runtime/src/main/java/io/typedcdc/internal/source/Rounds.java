@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Several tables' changes in the source's order, a round at a time. A round reads a page of each table that is running low,
- * all in one batch, and merges the tables until one of them runs dry. It may be empty.
+ * all in one batch, and merges the tables until one of them has no row left in memory. It may be empty.
  */
 final class Rounds implements Iterator<Rounds.Round> {
     /** @param times one for each commit among the rows; none if they are not needed */
@@ -73,7 +73,7 @@ final class Rounds implements Iterator<Rounds.Round> {
         }
         List<Row> rows = new ArrayList<>();
         List<Lsn> commits = new ArrayList<>();
-        if (tables.stream().noneMatch(ChangePages::isDry)) {
+        if (tables.stream().noneMatch(ChangePages::needsRead)) {
             merge(rows, commits);
         }
         return new Round(rows, times == null || rows.isEmpty() ? List.of() : times.of(commits, rows));
@@ -120,7 +120,7 @@ final class Rounds implements Iterator<Rounds.Round> {
             if (commits.isEmpty() || !commits.get(commits.size() - 1).equals(head.commit())) {
                 commits.add(head.commit());
             }
-            if (table.isDry()) {
+            if (table.needsRead()) {
                 break;
             }
             // A table stays out of the queue for as long as it leads.

@@ -31,7 +31,7 @@ public final class Scans {
      * @param overlap null unless it ends its table; then the commits that the scan may have seen
      * @param hidden the error if row-level security has kept rows from the scan
      */
-    public record Piece(
+    public record Result(
             TableScan.Chunk chunk,
             @Nullable Overlap overlap,
             @Nullable CdcException hidden) {}
@@ -53,17 +53,17 @@ public final class Scans {
         }
     }
 
-    /** A stretch of a table that is expected to fit in one chunk. */
-    private static final class Stretch {
+    /** A range of keys that is expected to fit in one chunk. */
+    private static final class Segment {
         final Table table;
         final TableScan.Place from;
-        final CompletableFuture<Piece> piece = new CompletableFuture<>();
+        final CompletableFuture<Result> result = new CompletableFuture<>();
         boolean first;
         boolean begun;
         /** Null if it runs to the table's end. */
         volatile TableScan.@Nullable Place stop;
 
-        Stretch(Table table, TableScan.Place from) {
+        Segment(Table table, TableScan.Place from) {
             this.table = table;
             this.from = from;
             table.unread.incrementAndGet();
@@ -73,7 +73,7 @@ public final class Scans {
     private final Db shared;
     private final int connections;
     private final Supplier<Optional<Db>> connect;
-    private final List<Stretch> stretches = new ArrayList<>();
+    private final List<Segment> segments = new ArrayList<>();
     private final List<Db> extra = new CopyOnWriteArrayList<>();
     private final Deque<Db> idle = new ArrayDeque<>();
     private final List<Thread> connecting = new ArrayList<>();
@@ -91,35 +91,35 @@ public final class Scans {
         this.connections = connections;
         this.connect = connect;
         for (Request request : requests) {
-            Stretch whole = new Stretch(new Table(request, chunkRows), request.from());
+            Segment whole = new Segment(new Table(request, chunkRows), request.from());
             whole.first = true;
-            stretches.add(whole);
+            segments.add(whole);
         }
     }
 
     /** Waits for the next chunk. */
-    public Piece next(String remedy) {
-        Stretch head;
+    public Result next(String remedy) {
+        Segment head;
         synchronized (this) {
             mayUseShared = true;
-            head = stretches.get(0);
+            head = segments.get(0);
             dispatch();
         }
-        Piece piece = Waiting.forResult(head.piece);
+        Result result = Waiting.forResult(head.result);
         CapturedTable<?, ?> table = head.table.request.table();
-        if (piece.chunk().objectId() != table.identity().objectId()) {
+        if (result.chunk().objectId() != table.identity().objectId()) {
             throw Gaps.replaced(table, remedy);
         }
-        if (!piece.chunk().more() && head.stop == null && piece.hidden() == null) {
+        if (!result.chunk().more() && head.stop == null && result.hidden() == null) {
             Ending ending = Waiting.forResult(head.table.ending);
-            piece = new Piece(piece.chunk(), ending.overlap(), ending.hidden());
+            result = new Result(result.chunk(), ending.overlap(), ending.hidden());
         }
         synchronized (this) {
-            stretches.remove(0);
+            segments.remove(0);
             begun--;
             dispatch();
         }
-        return piece;
+        return result;
     }
 
     /** Begins nothing more on the shared connection until the next chunk is asked for. */
@@ -140,39 +140,39 @@ public final class Scans {
         extra.forEach(Db::close);
     }
 
-    /** Memory holds two chunks for each connection at most. The first stretch may always begin, since all others wait for it. */
+    /** Memory holds two chunks for each connection at most. The first segment may always begin, since all others wait for it. */
     private synchronized void dispatch() {
         boolean earlierMayGrow = false;
-        for (int i = 0; !closed && i < Math.min(2 * connections - 1, stretches.size()); i++) {
-            Stretch stretch = stretches.get(i);
+        for (int i = 0; !closed && i < Math.min(2 * connections - 1, segments.size()); i++) {
+            Segment segment = segments.get(i);
             // A later table's chunks would wait in memory for all of an earlier one.
-            boolean wanted = i == 0 || (begun < 2 * connections && (stretch.first || !earlierMayGrow));
-            if (!stretch.begun && wanted) {
+            boolean wanted = i == 0 || (begun < 2 * connections && (segment.first || !earlierMayGrow));
+            if (!segment.begun && wanted) {
                 if (idle.isEmpty() && (usesShared || !mayUseShared)) {
                     connectMore();
                     return;
                 }
-                begin(stretch, idle.isEmpty() ? shared : idle.pop());
+                begin(segment, idle.isEmpty() ? shared : idle.pop());
             }
-            earlierMayGrow |= stretch.stop == null && !stretch.piece.isDone();
+            earlierMayGrow |= segment.stop == null && !segment.result.isDone();
         }
     }
 
-    private void begin(Stretch stretch, Db db) {
+    private void begin(Segment segment, Db db) {
         usesShared |= db.equals(shared);
-        stretch.begun = true;
+        segment.begun = true;
         begun++;
         db.inBackground(() -> {
             try {
-                stretch.piece.complete(read(db, stretch));
-                if (stretch.table.unread.decrementAndGet() == 0) {
-                    stretch.table.ending.complete(
-                            new Ending(new Timeline(db).overlapEndingNow(), hiddenRows(db, stretch)));
+                segment.result.complete(read(db, segment));
+                if (segment.table.unread.decrementAndGet() == 0) {
+                    segment.table.ending.complete(
+                            new Ending(new Timeline(db).overlapEndingNow(), hiddenRows(db, segment)));
                 }
                 takeBack(db);
             } catch (RuntimeException | Error e) {
-                stretch.piece.completeExceptionally(e);
-                stretch.table.ending.completeExceptionally(e);
+                segment.result.completeExceptionally(e);
+                segment.table.ending.completeExceptionally(e);
             }
         });
     }
@@ -203,34 +203,34 @@ public final class Scans {
         dispatch();
     }
 
-    private Piece read(Db db, Stretch stretch) {
-        Request request = stretch.table.request;
-        CdcException hidden = stretch.first ? hiddenRows(db, stretch) : null;
-        PageSize size = stretch.table.size.copy(request.mostRows().getAsInt());
-        TableScan scan = new TableScan(db, request.table().source(), stretch.from, size);
-        if (connections > 1 && stretch.stop == null) {
+    private Result read(Db db, Segment segment) {
+        Request request = segment.table.request;
+        CdcException hidden = segment.first ? hiddenRows(db, segment) : null;
+        PageSize size = segment.table.size.copy(request.mostRows().getAsInt());
+        TableScan scan = new TableScan(db, request.table().source(), segment.from, size);
+        if (connections > 1 && segment.stop == null) {
             scan.lookAhead().ifPresent(place -> {
-                stretch.stop = place;
-                follow(stretch, place, null);
+                segment.stop = place;
+                follow(segment, place, null);
             });
         }
-        TableScan.Chunk chunk = scan.read(stretch.stop);
-        stretch.table.size = size;
+        TableScan.Chunk chunk = scan.read(segment.stop);
+        segment.table.size = size;
         if (chunk.more()) {
-            follow(stretch, chunk.reached(), stretch.stop);
+            follow(segment, chunk.reached(), segment.stop);
         }
-        return new Piece(chunk, null, hidden);
+        return new Result(chunk, null, hidden);
     }
 
     /** Asked at both ends of a scan, since a policy can come or go while it runs. */
-    private static @Nullable CdcException hiddenRows(Db db, Stretch stretch) {
-        return RowSecurity.hiddenRows(db, stretch.table.request.table().spec()).orElse(null);
+    private static @Nullable CdcException hiddenRows(Db db, Segment segment) {
+        return RowSecurity.hiddenRows(db, segment.table.request.table().spec()).orElse(null);
     }
 
-    private synchronized void follow(Stretch stretch, TableScan.Place from, TableScan.@Nullable Place stop) {
-        Stretch next = new Stretch(stretch.table, from);
+    private synchronized void follow(Segment segment, TableScan.Place from, TableScan.@Nullable Place stop) {
+        Segment next = new Segment(segment.table, from);
         next.stop = stop;
-        stretches.add(stretches.indexOf(stretch) + 1, next);
+        segments.add(segments.indexOf(segment) + 1, next);
         dispatch();
     }
 }

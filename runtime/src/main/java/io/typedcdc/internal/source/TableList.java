@@ -1,7 +1,7 @@
 package io.typedcdc.internal.source;
 
-import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
+import io.typedcdc.internal.drift.SchemaReader;
 import io.typedcdc.internal.jdbc.DatabaseException;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
@@ -47,10 +47,8 @@ public final class TableList {
                                     CaptureInstance.read(row), new TableName(row.getString(7), row.getString(8))))
                     .forEach(entry -> instances.put(entry.getKey(), entry.getValue()));
         } catch (DatabaseException e) {
-            if (e.code() == Code.ACCESS_DENIED) {
-                throw new CdcException(e.code(), e.getMessage() + " Run: GRANT SELECT ON SCHEMA::cdc TO <user>;", e);
-            } else if (e.code() != Code.NOT_INSTALLED) {
-                throw e;
+            if (e.code() != Code.NOT_INSTALLED) {
+                throw SchemaReader.withGrant(e);
             }
         }
         return instances;

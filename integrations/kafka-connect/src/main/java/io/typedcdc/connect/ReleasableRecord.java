@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * A record that can let go of its content. Until a Kafka transaction ends, the worker keeps each of its records in a hash map, which
  * would otherwise hold all of a large source transaction and hash every value in it.
  */
-final class Outgoing extends SourceRecord {
+final class ReleasableRecord extends SourceRecord {
     private @Nullable Struct key;
     private @Nullable Struct value;
 
-    Outgoing(
+    ReleasableRecord(
             Map<String, ?> partition,
             Map<String, ?> offset,
             String topic,
@@ -27,8 +27,8 @@ final class Outgoing extends SourceRecord {
         this.value = value;
     }
 
-    Outgoing withOffset(Map<String, ?> offset) {
-        return new Outgoing(sourcePartition(), offset, topic(), key, value, headers());
+    ReleasableRecord withOffset(Map<String, ?> offset) {
+        return new ReleasableRecord(sourcePartition(), offset, topic(), key, value, headers());
     }
 
     /** Only once the worker has converted it. */

@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Steps one database's engine. When patterns come to mean other tables or columns, it goes on with a new engine. */
-final class Follower {
-    private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+final class DatabaseRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(DatabaseRunner.class);
 
     /** Only a replica's load goes by it. Left open, it would make the engine ask for a setting that a connector lacks. */
     private static final Duration RETENTION = Duration.ofDays(3);
@@ -47,7 +47,7 @@ final class Follower {
     private boolean inTurn;
     private SyncResult.Outcome reported = SyncResult.Outcome.CAUGHT_UP;
 
-    Follower(Settings settings, String database, TableChoice choice, KafkaSink sink, Clock clock) {
+    DatabaseRunner(Settings settings, String database, TableChoice choice, KafkaSink sink, Clock clock) {
         this.settings = settings;
         this.database = database;
         this.dataSource = settings.dataSource(database);
@@ -71,7 +71,7 @@ final class Follower {
             disconnect();
             Duration pause = retries.after(e, sink.read().revision() > revision)
                     .orElseThrow(() -> new ConnectException(
-                            Advice.on(database, e, choice, sink.read().hasBegun()), e));
+                            FailureMessage.of(database, e, choice, sink.read().hasBegun()), e));
             if (!closed) {
                 LOG.warn("Database {} will be tried again in {} ms: {}", database, pause.toMillis(), e.getMessage());
             }
@@ -148,12 +148,12 @@ final class Follower {
 
     private TableChoice.Chosen choose() {
         try (Db db = Db.open(dataSource, "source", settings.duration(Settings.TIMEOUT))) {
-            return choice.choose(db, database, sink.past());
+            return choice.choose(db, database, sink.stored());
         }
     }
 
     private void requireSameChoice(TableChoice.Chosen chosen, Source source) {
-        if (!choice.choose(source.db(), database, sink.past()).equals(chosen)) {
+        if (!choice.choose(source.db(), database, sink.stored()).equals(chosen)) {
             throw new CdcException(
                     Code.SCHEMA_MISMATCH, "Its tables changed while they were being described. Restart the task.");
         }

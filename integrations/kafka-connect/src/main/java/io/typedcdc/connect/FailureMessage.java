@@ -3,11 +3,11 @@ package io.typedcdc.connect;
 import io.typedcdc.CdcException;
 
 /** The engine's remedies name Java calls and entities. This adds what they come to for a connector. */
-final class Advice {
-    private Advice() {}
+final class FailureMessage {
+    private FailureMessage() {}
 
     /** @param begun whether the database has a checkpoint, without which single tables cannot be reloaded */
-    static String on(String database, CdcException failure, TableChoice choice, boolean begun) {
+    static String of(String database, CdcException failure, TableChoice choice, boolean begun) {
         String advice =
                 switch (failure.code()) {
                     case GAP ->
@@ -17,7 +17,9 @@ final class Advice {
                                         : "")
                                 + " To load all of its tables, remove that database's offset, with snapshot.mode=initial.";
                     case SCHEMA_MISMATCH ->
-                        choice.isFixed() ? "" : " Without entities, " + Settings.NOT_COLUMNS + " leaves a column out.";
+                        choice.isFixed()
+                                ? ""
+                                : " Without entities, " + Settings.EXCLUDED_COLUMNS + " leaves a column out.";
                     default -> "";
                 };
         return "Database " + database + ": " + failure.getMessage() + advice;
