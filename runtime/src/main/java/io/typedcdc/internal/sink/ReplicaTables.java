@@ -152,7 +152,13 @@ final class ReplicaTables {
                 watch.watchWorkTable(writer.work().name());
                 if (!writer.work().exists()) {
                     missing.add(writer.work());
-                    if (holdsRows) {
+                    // Other columns give another work table. That reloads too, but no request may stand in for the
+                    // user's consent.
+                    if (state != null
+                            && state.holding() != null
+                            && state.holding()
+                                    .workTable()
+                                    .equals(writer.work().name().name())) {
                         lostRows.add(writer.table().name());
                     }
                 }
