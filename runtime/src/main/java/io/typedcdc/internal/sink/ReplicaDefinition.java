@@ -10,7 +10,9 @@ import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.value.ValueText;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** What a replica's state says of its definition, for tools that run none of the user's code. It has no function and no secret. */
 public final class ReplicaDefinition {
@@ -46,8 +48,19 @@ public final class ReplicaDefinition {
         return fields.get("scope.value", "");
     }
 
-    ReplicaSpec.Mode mode() {
+    public ReplicaSpec.Mode mode() {
         return ReplicaSpec.Mode.valueOf(fields.get("mode", ReplicaSpec.Mode.MIRROR.name()));
+    }
+
+    public CdcNaming naming() {
+        return CdcNaming.valueOf(fields.get("naming", CdcNaming.AS_IS.name()));
+    }
+
+    /** The source's columns that are left out or masked. */
+    public Set<String> hidden() {
+        Set<String> columns = new HashSet<>(fields.under("leftOut.").keySet());
+        columns.addAll(fields.under("masked.").keySet());
+        return columns;
     }
 
     public boolean isFiltered() {

@@ -113,7 +113,7 @@ final class Options {
                 names = "--with-column",
                 paramLabel = "COLUMN",
                 description =
-                        "Columns to take although they are masked, or their capture instance leaves them out; repeatable.")
+                        "Columns to take although they are masked, their capture instance leaves them out, or the sync has hidden them so far; repeatable.")
         List<String> withColumns = new ArrayList<>();
 
         @Option(
@@ -146,8 +146,8 @@ final class Options {
                 return Optional.empty();
             }
             refuseIf(
-                    !tables.excluded.isEmpty() || !withColumns.isEmpty() || acceptSizeLimit,
-                    "--exclude, --with-column and --accept-size-limit need --table. An entity says these things itself.");
+                    !tables.excluded.isEmpty() || acceptSizeLimit,
+                    "--exclude and --accept-size-limit need --table. An entity says these things itself.");
             refuseIf(
                     !namesEntities && !Files.exists(places().get(0)),
                     "No table is selected. Name tables, as in --table 'dbo.*', or compiled entities with --classes.");

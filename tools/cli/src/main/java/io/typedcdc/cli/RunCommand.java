@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -64,13 +63,13 @@ final class RunCommand extends BaseCommand {
             names = "--table-mode",
             paramLabel = "PATTERN=MODE",
             description = "Another mode for some tables; repeatable.")
-    Map<String, ReplicaOptions.Mode> modes = new LinkedHashMap<>();
+    ByLastMention<String, ReplicaOptions.Mode> modes = new ByLastMention<>();
 
     @Option(
             names = "--into",
             paramLabel = "PATTERN=NAME",
             description = "Another name in the target, such as 'Sales.*=staging.*'; repeatable.")
-    Map<String, String> into = new LinkedHashMap<>();
+    ByLastMention<String, String> into = new ByLastMention<>();
 
     @Option(
             names = "--target-naming",
@@ -160,6 +159,15 @@ final class RunCommand extends BaseCommand {
             description = "How long the source keeps changes. Default: what its cleanup job says.")
     @Nullable
     Duration sourceRetention;
+
+    /** The last pattern that matches counts, also if it repeats an earlier one. */
+    static final class ByLastMention<K, V> extends LinkedHashMap<K, V> {
+        private static final long serialVersionUID = 1;
+
+        ByLastMention() {
+            super(16, 0.75f, true);
+        }
+    }
 
     @Override
     public Integer call() {

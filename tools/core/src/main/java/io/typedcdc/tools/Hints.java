@@ -15,6 +15,7 @@ public final class Hints {
     private static final Map<String, String> OPTIONS = Map.of(
             "CdcSetup.install", "--install",
             "Replica.into", "--into",
+            "Replica.column", "--leave-out, --target-naming",
             "StartPoint", "--start-from",
             "acceptSizeLimit", "--accept-size-limit, --leave-out",
             "setAsideRejected", "--set-aside-rejected, --rejected-limit",

@@ -13,6 +13,7 @@ import io.typedcdc.internal.apply.ReplicaSpec;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.model.Naming;
 import io.typedcdc.internal.model.TableName;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,13 @@ public record ReplicaOptions(
 
         Mode(ReplicaSpec.Mode inLibrary) {
             this.inLibrary = inLibrary;
+        }
+
+        static Mode of(ReplicaSpec.Mode mode) {
+            return Arrays.stream(values())
+                    .filter(it -> it.inLibrary == mode)
+                    .findFirst()
+                    .orElseThrow();
         }
     }
 

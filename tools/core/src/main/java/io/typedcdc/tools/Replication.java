@@ -3,23 +3,26 @@ package io.typedcdc.tools;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
-import io.typedcdc.DriftReport;
 import io.typedcdc.StartPoint;
 import io.typedcdc.SyncResult;
 import io.typedcdc.SyncStatus;
 import io.typedcdc.internal.drift.ServerCheck;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.SyncTables;
 import io.typedcdc.internal.source.Installation;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +64,7 @@ public final class Replication {
 
     /** Returns whether the target then has everything that was selected and captured. The notes say why not. */
     public boolean runOnce(Consumer<String> summary) {
-        ReplicationPlan plan = new ReplicationPlan(request);
+        ReplicationPlan plan = installedPlan();
         try (CdcSync sync = prepare(plan)) {
             SyncResult result = sync.runOnce();
             summary.accept(String.format(
@@ -98,7 +101,7 @@ public final class Replication {
     /** Returns once it is {@linkplain #stop stopped} or interrupted. Throws what has stopped the sync otherwise. */
     public void follow(Duration rescanInterval) {
         try {
-            ReplicationPlan plan = new ReplicationPlan(request);
+            ReplicationPlan plan = installedPlan();
             while (!stopped) {
                 try (CdcSync sync = prepare(plan)) {
                     sync.start();
@@ -135,7 +138,7 @@ public final class Replication {
             try {
                 // A dropped table or column stops the sync, and another plan is the remedy.
                 if (failure.isPresent() || (!woken && latest.mayBeOutdated())) {
-                    latest = new ReplicationPlan(request);
+                    latest = installedPlan();
                     if (!latest.isLike(started)) {
                         notes.accept("The source's tables have changed, so the sync starts again with them.");
                         return latest;
@@ -154,8 +157,17 @@ public final class Replication {
         }
     }
 
-    /** Building refuses what is wrong with the settings, so it comes before the source is changed. */
     private CdcSync prepare(ReplicationPlan plan) {
+        CdcSync sync = build(plan);
+        running = sync;
+        tell(plan);
+        if (stopped) {
+            sync.close();
+        }
+        return sync;
+    }
+
+    private CdcSync build(ReplicationPlan plan) {
         CdcSync.Builder builder = CdcSync.builder(request.sync())
                 .source(request.source())
                 .target(request.target())
@@ -169,27 +181,45 @@ public final class Replication {
                 });
         plan.replicas().forEach(builder::replicate);
         request.tuning().accept(builder);
-        CdcSync sync = builder.build();
-        running = sync;
-        tell(plan);
-        if (stopped) {
-            sync.close();
-        } else if (!plan.uncaptured().isEmpty()) {
-            install(plan.uncaptured());
-        }
-        return sync;
+        return builder.build();
     }
 
-    private void install(List<CdcTable<?, ?>> tables) {
-        try (Db target = Db.open(request.target(), "target")) {
-            SyncTables.createIfMissing(target, request.sync());
+    /** A plan whose tables are all captured. It leaves out a newcomer that cannot be installed now, as while it is locked. */
+    private ReplicationPlan installedPlan() {
+        Map<TableName, CdcException> failed = new HashMap<>();
+        while (true) {
+            ReplicationPlan plan = new ReplicationPlan(request, failed);
+            List<CdcTable<?, ?>> tables = plan.uncaptured();
+            if (stopped || tables.isEmpty()) {
+                return plan;
+            }
+            // Building refuses what is wrong with the settings, so it comes before the source is changed.
+            build(plan).close();
+            try (Db target = Db.open(request.target(), "target")) {
+                SyncTables.createIfMissing(target, request.sync());
+            }
+            AtomicInteger done = new AtomicInteger();
+            try {
+                Installation.run(
+                                request.source(),
+                                tables,
+                                CAPTURE_WAIT,
+                                count ->
+                                        notes.accept("Enabled capture for " + tables.get(done.getAndIncrement()) + "."))
+                        .findings()
+                        .forEach(finding -> notes.accept(finding.message()));
+                return plan;
+            } catch (CdcException e) {
+                // Once all are enabled, a failure may concern any of them.
+                for (CdcTable<?, ?> table : done.get() < tables.size() ? List.of(tables.get(done.get())) : tables) {
+                    TableName name = new TableName(table.schema(), table.name());
+                    if (e.code() == CdcException.Code.CANCELLED || !plan.isNewcomer(name)) {
+                        throw e;
+                    }
+                    failed.put(name, e);
+                }
+            }
         }
-        DriftReport report = Installation.run(
-                request.source(),
-                tables,
-                CAPTURE_WAIT,
-                done -> notes.accept("Enabled capture for " + tables.get(done - 1) + "."));
-        report.findings().forEach(finding -> notes.accept(finding.message()));
     }
 
     private void tell(ReplicationPlan plan) {

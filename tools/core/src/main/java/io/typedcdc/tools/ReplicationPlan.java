@@ -1,12 +1,12 @@
 package io.typedcdc.tools;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
-import io.typedcdc.Lsn;
 import io.typedcdc.Replica;
 import io.typedcdc.StartPoint;
 import io.typedcdc.internal.apply.RowShape;
@@ -18,25 +18,30 @@ import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.drift.Comparison;
 import io.typedcdc.internal.drift.Refusal;
 import io.typedcdc.internal.drift.SchemaReader;
+import io.typedcdc.internal.drift.ServerCheck;
 import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.ColumnSpec;
 import io.typedcdc.internal.model.EntityMapping;
 import io.typedcdc.internal.model.ListTable;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.sink.Checkpoints;
+import io.typedcdc.internal.sink.ReplicaDefinition;
 import io.typedcdc.internal.source.CaptureInstance;
 import io.typedcdc.internal.source.TableList;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -44,33 +49,46 @@ import java.util.TreeSet;
 final class ReplicationPlan {
     private final Replication.Request request;
     private final Checkpoint stored;
-    /** How far the sync has read each table that it has a replica of. */
-    private final Map<TableName, Lsn> positions = new HashMap<>();
+    private final Replicated known;
 
     private final List<Replica<?, ?>> replicas = new ArrayList<>();
     private final List<CdcTable<?, ?>> uncaptured = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final List<String> lacks = new ArrayList<>();
+    /** The source table of each target table. */
+    private final SortedMap<TableName, TableName> sources;
+    /** The target tables that the sync has written. */
+    private final Map<TableName, Identity.Table> own;
+
     private boolean provisional;
     private List<Object> listing = List.of();
 
-    ReplicationPlan(Replication.Request request) {
+    /** @param failed newcomers that could not be installed just now */
+    ReplicationPlan(Replication.Request request, Map<TableName, CdcException> failed) {
         this.request = request;
         try (Db source = Db.open(request.source(), "source");
-                Db target = Db.open(request.target(), "target")) {
-            stored = Checkpoints.names(target).contains(request.sync())
-                    ? Checkpoints.read(target, request.sync())
+                Db db = Db.open(request.target(), "target")) {
+            stored = Checkpoints.names(db).contains(request.sync())
+                    ? Checkpoints.read(db, request.sync())
                     : Checkpoint.none(List.of());
-            stored.states()
-                    .forEach((id, state) -> positions.merge(
-                            state.identity().source().name(),
-                            stored.positionOf(id).lsn(),
-                            (a, b) -> a.isBefore(b) ? a : b));
-            TableSelection.Selected selected =
-                    request.entities().map(entities -> select(entities, source)).orElseGet(() -> select(source));
+            List<TableList.Table> tables = TableList.tables(source);
+            known = new Replicated(stored, tables);
+            Target target = new Target(db);
+            Comparator<TableName> order =
+                    Comparator.comparing(TableName::quoted, target.dialect().nameOrder());
+            sources = new TreeMap<>(order);
+            own = new TreeMap<>(order);
+            stored.states().values().stream()
+                    .flatMap(state -> Optional.ofNullable(state.identity().target()).stream())
+                    .forEach(table -> own.put(table.name(), table));
+
+            TableSelection.Selected selected = request.entities()
+                    .map(entities -> select(entities, source))
+                    .orElseGet(() -> select(source, tables));
             request.replicas().requireAllIn(selected.schema().tables().values());
-            take(selected);
-            checkTarget(new Target(target), selected.schema());
+            selected.specs().forEach(this::requireStillHidden);
+            takeAll(selected, failed, source, target);
+            noteAbandoned();
         }
     }
 
@@ -142,55 +160,135 @@ final class ReplicationPlan {
                             .filter(it -> !Refusal.awaitsInstall(it))
                             .toList());
         }
-        return new TableSelection.Selected(schema, specs, List.of(), List.of(), false);
+        return new TableSelection.Selected(schema, specs, List.of(), List.of(), false, Map.of());
     }
 
-    private TableSelection.Selected select(Db source) {
-        List<TableList.Table> tables = TableList.tables(source);
+    private TableSelection.Selected select(Db source, List<TableList.Table> tables) {
         Set<CaptureInstance> instances = instancesOf(tables, source);
         listing = listing(tables, instances);
-        return request.selection().select(source, tables, positions, instances, request.sync());
+        return request.selection().select(source, tables, known, instances, request.sync());
     }
 
-    private void take(TableSelection.Selected selected) {
+    /** Whether a wildcard has brought in a table that somebody created later. Such a table must not stop the others. */
+    boolean isNewcomer(TableName table) {
+        return request.entities().isEmpty() && request.selection().tables().isNewcomer(table, known.tables());
+    }
+
+    /**
+     * A forgotten option, or a table's new name, must not reveal a column. This stops even for a newcomer, since a reload of the table
+     * that took its name would leave no trace of what was hidden.
+     */
+    private void requireStillHidden(TableSpec spec) {
+        TableName table = spec.table();
+        Set<String> hidden = known.hidden(table);
+        ColumnPatterns asked =
+                ColumnPatterns.of("--with-column", request.selection().withColumns());
+        for (ColumnSpec column : spec.columns()) {
+            if (hidden.contains(column.name())
+                    && !request.replicas().hides(table, column.name())
+                    && !asked.match(table, column.name())) {
+                String name = Hints.quoted(NamePattern.naming(table.schema(), table.name(), column.name()));
+                throw new CdcException(
+                        Code.INVALID_ARGUMENT,
+                        "Sync " + request.sync() + " has hidden " + table + "." + column.name()
+                                + " so far, and no option hides it now. Add --hash " + name + " or --leave-out " + name
+                                + ". To copy its real values from now on, add --with-column " + name + ".");
+            }
+        }
+    }
+
+    private void takeAll(
+            TableSelection.Selected selected, Map<TableName, CdcException> failed, Db source, Target target) {
         notes.addAll(selected.notes());
         lacks.addAll(selected.lacks());
         provisional = selected.provisional();
-        List<TableName> keyless = new ArrayList<>();
-        List<TableName> toInstall = new ArrayList<>();
-        List<String> secrets = new ArrayList<>();
-        for (TableSpec spec : selected.specs()) {
-            TableName name = spec.table();
-            boolean lacksKey =
-                    spec.key().isEmpty() && request.replicas().modeOf(name) != ReplicaOptions.Mode.CHANGE_LOG;
-            boolean isCaptured = selected.schema().current(spec).isPresent();
-            if (lacksKey || (!isCaptured && !request.install())) {
-                // Somebody's new table must not stop the others.
-                if (request.entities().isEmpty() && request.selection().tables().isNewcomer(name, positions.keySet())) {
-                    lacks.add("The new table " + name + " is not replicated. "
-                            + (lacksKey ? keyless(List.of(name)) : uncaptured(List.of(name))));
-                    provisional = true;
-                } else {
-                    (lacksKey ? keyless : toInstall).add(name);
-                }
-                continue;
+        selected.refused().forEach(this::passOver);
+        SourceSchema schema = selected.schema();
+        Map<Boolean, List<TableSpec>> isNew =
+                selected.specs().stream().collect(partitioningBy(spec -> isNewcomer(spec.table())));
+        take(isNew.getOrDefault(false, List.of()), schema, source, target);
+        for (TableSpec spec : isNew.getOrDefault(true, List.of())) {
+            try {
+                Optional.ofNullable(failed.get(spec.table()))
+                        .ifPresentOrElse(
+                                failure -> leave(spec.table(), failure),
+                                () -> take(List.of(spec), schema, source, target));
+            } catch (CdcException e) {
+                passOver(spec.table(), e);
             }
-            CdcTable<?, ?> table = ListTable.of(spec);
-            replicas.add(request.replicas().replicaOf(table));
-            if (!isCaptured) {
-                uncaptured.add(table);
-            }
-            spec.columns().stream()
-                    .filter(column -> !positions.containsKey(name)
-                            && Secrets.looksLikeOne(column.name(), column.type())
-                            && !request.replicas().hides(name, column.name()))
-                    .forEach(column -> secrets.add(name + "." + column.name()));
         }
+        if (replicas.isEmpty()) {
+            throw new CdcException(Code.INVALID_ARGUMENT, String.join(" ", lacks));
+        }
+        noteSecrets();
+    }
+
+    private void passOver(TableName table, CdcException refusal) {
+        if (refusal.isTransient() || !isNewcomer(table)) {
+            throw refusal;
+        }
+        leave(table, refusal);
+    }
+
+    private void leave(TableName newcomer, CdcException cause) {
+        lacks.add("The new table " + newcomer + " is not replicated. "
+                + Hints.withOptions(Failures.describe(cause).replace("\n  - ", " ")));
+        provisional = true;
+    }
+
+    /** Adds all of the tables to the plan, or refuses them. */
+    private void take(List<TableSpec> specs, SourceSchema schema, Db source, Target target) {
+        List<TableName> keyless = specs.stream()
+                .filter(spec -> spec.key().isEmpty())
+                .map(TableSpec::table)
+                .filter(name -> request.replicas().modeOf(name) != ReplicaOptions.Mode.CHANGE_LOG)
+                .toList();
         if (!keyless.isEmpty()) {
             throw new CdcException(Code.INVALID_ARGUMENT, keyless(keyless));
         }
+        List<TableSpec> toInstall =
+                specs.stream().filter(spec -> schema.current(spec).isEmpty()).toList();
         if (!toInstall.isEmpty()) {
-            throw new CdcException(Code.NOT_INSTALLED, uncaptured(toInstall));
+            requireInstallable(toInstall, schema, source);
+        }
+        List<Replica<?, ?>> more = specs.stream()
+                .<Replica<?, ?>>map(spec -> request.replicas().replicaOf(ListTable.of(spec)))
+                .toList();
+        specs.stream()
+                .filter(spec -> isNewcomer(spec.table()) && !toInstall.contains(spec))
+                .forEach(spec -> Refusal.ofSource(spec, Comparison.of(spec, schema)));
+        // The sync checks the target too, but by then the source has been changed, and a newcomer would stop it.
+        checkTarget(
+                target, schema, more, !toInstall.isEmpty() || specs.stream().anyMatch(it -> isNewcomer(it.table())));
+        replicas.addAll(more);
+        toInstall.forEach(spec -> uncaptured.add(ListTable.of(spec)));
+    }
+
+    private void requireInstallable(List<TableSpec> specs, SourceSchema schema, Db source) {
+        List<TableName> tables = specs.stream().map(TableSpec::table).toList();
+        if (!request.install()) {
+            throw new CdcException(Code.NOT_INSTALLED, uncaptured(tables));
+        }
+        if (!stored.hasBegun()
+                && (request.start() instanceof StartPoint.AfterLsn
+                        || request.start() instanceof StartPoint.AfterTime)) {
+            throw new CdcException(
+                    Code.INVALID_ARGUMENT,
+                    "No changes of " + names(tables)
+                            + " have been captured, so --start-from cannot go back to them. Give load or now.");
+        }
+        new ServerCheck(source, specs).refuseInstall(schema);
+    }
+
+    private void noteSecrets() {
+        List<String> secrets = new ArrayList<>();
+        for (Replica<?, ?> replica : replicas) {
+            TableSpec spec = EntityMapping.of(replica.table()).spec();
+            spec.columns().stream()
+                    .filter(column -> !known.tables().contains(spec.table())
+                            && Secrets.looksLikeOne(column.name(), column.type())
+                            && !request.replicas().hides(spec.table(), column.name()))
+                    .forEach(column -> secrets.add(spec.table() + "." + column.name()));
         }
         if (!secrets.isEmpty()) {
             notes.add(
@@ -218,19 +316,17 @@ final class ReplicationPlan {
                 + (tables.size() > 20 ? " and " + (tables.size() - 20) + " more" : "");
     }
 
-    private void checkTarget(Target target, SourceSchema schema) {
-        List<RowShape<?, ?>> shapes = replicas.stream()
+    private void checkTarget(Target target, SourceSchema schema, List<Replica<?, ?>> more, boolean thoroughly) {
+        List<RowShape<?, ?>> shapes = more.stream()
                 .map(Replica::table)
                 .<RowShape<?, ?>>map(table -> new RowShape<>(
                         request.replicas().specOf(table),
                         schema.mappedColumns(EntityMapping.of(table).spec()).orElseThrow()))
                 .toList();
-        Comparator<TableName> order =
-                Comparator.comparing(TableName::quoted, target.dialect().nameOrder());
-        Map<TableName, TableName> sources = new TreeMap<>(order);
+        Map<TableName, TableName> claimed = new TreeMap<>(sources);
         for (RowShape<?, ?> shape : shapes) {
             TableName name = shape.targetName(target.defaultSchema());
-            TableName other = sources.put(name, shape.sourceSpec().table());
+            TableName other = claimed.put(name, shape.sourceSpec().table());
             if (other != null) {
                 throw new CdcException(
                         Code.INVALID_ARGUMENT,
@@ -245,10 +341,25 @@ final class ReplicationPlan {
                                 + " is both a source and a target. Point the target at another database, or add --into '*.*=copy.*'.");
             }
         }
-        Set<TableName> own = new TreeSet<>(order);
+        Map<TableName, CatalogTable> existing = target.describeAll(shapes);
+        List<RowShape<?, ?>> foreign = new ArrayList<>();
+        for (RowShape<?, ?> shape : shapes) {
+            Optional.ofNullable(existing.get(shape.targetName(target.defaultSchema())))
+                    .ifPresent(table -> Optional.ofNullable(own.get(table.name()))
+                            .ifPresentOrElse(
+                                    was -> compareWithPast(target, table, shape, new ReplicaDefinition(was)),
+                                    () -> foreign.add(shape)));
+        }
+        if (thoroughly) {
+            TargetTable.definitions(target, shapes, existing);
+            refuseUnsuitable(target, foreign, existing);
+        }
+        sources.putAll(claimed);
+    }
+
+    private void noteAbandoned() {
         for (DestinationState state : new TreeMap<>(stored.states()).values()) {
             Identity identity = state.identity();
-            Optional.ofNullable(identity.target()).ifPresent(table -> own.add(table.name()));
             if (identity.target() == null
                     || !sources.containsKey(identity.target().name())) {
                 lacks.add("Sync " + request.sync() + " no longer keeps its " + identity.label() + " up to date: "
@@ -257,32 +368,49 @@ final class ReplicationPlan {
                         + Hints.command("forget", request.sync(), List.of(identity.label())));
             }
         }
-        Map<TableName, CatalogTable> existing = target.describeAll(shapes);
-        for (RowShape<?, ?> shape : shapes) {
-            Optional.ofNullable(existing.get(shape.targetName(target.defaultSchema())))
-                    .filter(table -> own.contains(table.name()))
-                    .ifPresent(table -> noteUnwritten(target, table, shape));
-        }
-        if (!uncaptured.isEmpty()) {
-            // The sync checks all this too, but by then the source has been changed.
-            TargetTable.definitions(target, shapes, existing);
-            List<RowShape<?, ?>> foreign = shapes.stream()
-                    .filter(shape -> existing.containsKey(shape.targetName(target.defaultSchema()))
-                            && !own.contains(shape.targetName(target.defaultSchema())))
-                    .toList();
-            refuseUnsuitable(target, foreign, existing);
-        }
     }
 
-    private void noteUnwritten(Target target, CatalogTable table, RowShape<?, ?> shape) {
+    private void compareWithPast(Target target, CatalogTable table, RowShape<?, ?> shape, ReplicaDefinition was) {
+        TableName source = shape.sourceSpec().table();
         List<String> unwritten = TargetComparison.unwritten(target, shape, table).stream()
                 .map(CatalogColumn::name)
                 .toList();
+        ReplicaOptions.Mode mode = ReplicaOptions.Mode.of(was.mode());
+        boolean otherOptions = mode != request.replicas().modeOf(source)
+                || was.naming() != request.replicas().naming();
+        // The sync would ask for another unique key, which leads nowhere.
+        if (otherOptions
+                && !table.uniqueKeys().isEmpty()
+                && table.uniqueKeys().stream().noneMatch(key -> Collections.disjoint(key.columns(), unwritten))) {
+            throw new CdcException(
+                    Code.TARGET_UNSUITABLE,
+                    "Target table " + table.name() + " was written with --mode " + optionValue(mode)
+                            + " --target-naming " + optionValue(was.naming())
+                            + ", and its key suits no others. Give those again, or name a new table with --into.");
+        }
+        if (mode == ReplicaOptions.Mode.SOFT_DELETE
+                && mode != request.replicas().modeOf(source)) {
+            notes.add("Target table " + table.name() + " has been written with --mode soft-delete so far.");
+        }
         if (!unwritten.isEmpty()) {
             notes.add("Target table " + table.name() + " has columns that the sync does not write: "
                     + String.join(", ", unwritten)
                     + ". Any values that it wrote earlier stay there until you drop those columns.");
         }
+        Set<String> newlyHashed = new TreeSet<>(request.replicas()
+                .specOf(ListTable.of(shape.sourceSpec()))
+                .masks()
+                .keySet());
+        newlyHashed.removeAll(was.hidden());
+        if (mode != ReplicaOptions.Mode.MIRROR && !newlyHashed.isEmpty()) {
+            notes.add("The old versions, log entries or deleted rows in " + table.name()
+                    + " keep any real values that they have of " + String.join(", ", newlyHashed)
+                    + ". Clear those yourself.");
+        }
+    }
+
+    private static String optionValue(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private void refuseUnsuitable(Target target, List<RowShape<?, ?>> shapes, Map<TableName, CatalogTable> existing) {
@@ -290,7 +418,8 @@ final class ReplicationPlan {
         for (RowShape<?, ?> shape : shapes) {
             names.add(TargetTable.open(target, shape, existing, false).name());
         }
-        Set<TableName> filled = request.start() instanceof StartPoint.Load ? target.withRows(names) : Set.of();
+        Set<TableName> filled =
+                request.start() instanceof StartPoint.Load || stored.hasBegun() ? target.withRows(names) : Set.of();
         if (!filled.isEmpty()) {
             throw new CdcException(
                     Code.TARGET_UNSUITABLE,

@@ -4,7 +4,6 @@ import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.DriftFinding;
 import io.typedcdc.DriftFinding.Kind;
-import io.typedcdc.internal.Sql;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.drift.InstanceSchema;
@@ -12,14 +11,19 @@ import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.model.CaptureSpec;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.script.InstanceFamily;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Decides whether a table needs a new capture instance, and with which arguments. */
 final class Successor {
     private static final int LONGEST_NAME = 100;
+    private static final Pattern TOKEN = Pattern.compile(
+            "/\\*.*?\\*/|\\[(?:[^]]|]])*+]|\"(?:[^\"]|\"\")*+\"|'[^']*+'|[\\w@#$]+|\\S",
+            Pattern.UNICODE_CHARACTER_CLASS);
 
     private Successor() {}
 
@@ -52,7 +56,7 @@ final class Successor {
                     .filter(Successor::settles)
                     .anyMatch(finding -> finding.member().isPresent()
                             || finding.column().map(columns::contains).orElse(true));
-            return needed ? Optional.of(arguments(specs, table, old, columns)) : Optional.empty();
+            return needed ? Optional.of(arguments(specs, schema, table, old, columns)) : Optional.empty();
         });
     }
 
@@ -67,22 +71,44 @@ final class Successor {
     }
 
     static boolean wasAdded(String column, InstanceSchema old) {
-        // A name and a type, straight after ADD or after a comma outside parentheses. A constraint's column is neither.
-        Pattern definition = Pattern.compile(
-                "\\bADD\\s(?:.*,)?\\s*(?:" + Pattern.quote(Sql.identifier(column)) + "|" + Pattern.quote(column)
-                        + ")\\s+[\\w\\[]",
-                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
         return old.history().stream()
-                .anyMatch(ddl -> definition
-                        .matcher(ddl.command().replaceAll("\\([^()]*\\)", ""))
-                        .find());
+                .flatMap(ddl -> addedBy(ddl.command()).stream())
+                .anyMatch(column::equalsIgnoreCase);
+    }
+
+    /** The names straight after ADD, or after a comma outside parentheses. A constraint's column is neither. */
+    private static List<String> addedBy(String ddl) {
+        List<String> names = new ArrayList<>();
+        boolean adding = false;
+        boolean isFirst = false;
+        int depth = 0;
+        for (Matcher tokens = TOKEN.matcher(ddl); tokens.find(); ) {
+            String token = tokens.group();
+            if (token.startsWith("/*")) {
+                continue;
+            }
+            if (isFirst) {
+                String end = token.substring(token.length() - 1);
+                boolean quoted = token.length() > 1 && "]\"".contains(end);
+                names.add(quoted ? token.substring(1, token.length() - 1).replace(end + end, end) : token);
+            }
+            depth += token.equals("(") ? 1 : token.equals(")") ? -1 : 0;
+            boolean isAdd = token.equalsIgnoreCase("ADD");
+            adding |= isAdd;
+            isFirst = isAdd || (adding && depth == 0 && token.equals(","));
+        }
+        return names;
     }
 
     /** What the entities do not say stays as it was, the gating role above all. */
     private static CaptureSpec arguments(
-            List<TableSpec> specs, CatalogTable table, InstanceSchema old, List<String> columns) {
+            List<TableSpec> specs, SourceSchema schema, CatalogTable table, InstanceSchema old, List<String> columns) {
         CaptureSpec wanted = specs.get(0).capture();
         String name = InstanceFamily.successor(wanted.instance(), old.name());
+        // Another table, such as Orders_v2, may have an instance of that name.
+        while (schema.instance(name).isPresent()) {
+            name = InstanceFamily.successor(wanted.instance(), name);
+        }
         if (name.length() > LONGEST_NAME) {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,

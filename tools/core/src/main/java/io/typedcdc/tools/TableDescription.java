@@ -36,6 +36,19 @@ public record TableDescription(
         return new TableDescription(schema, table, own.isEmpty() ? null : own.get(own.size() - 1));
     }
 
+    /** Stays with the older instance while it has columns that a reader needs, and somebody else's newer one lacks. */
+    TableDescription keeping(Set<Integer> columnIds) {
+        if (instance == null) {
+            return this;
+        }
+        InstanceSchema newest = instance;
+        TableDescription older =
+                new TableDescription(schema, table, schema.instancesOf(table).get(0));
+        boolean loses = table.columns().stream()
+                .anyMatch(it -> columnIds.contains(it.id()) && older.hasValues(it) && !newest.captures(it));
+        return loses && InstanceFamily.version(older.family(), newest.name()) == 0 ? older : this;
+    }
+
     /**
      * What an older instance lacks is looked up by key. So a table without one keeps the older instance's columns until its reader
      * has reached the newer.
@@ -119,9 +132,13 @@ public record TableDescription(
     /** A name for a new instance that leaves room for a version, and that is not among the {@code taken}. It is added to them. */
     String takeInstanceName(Set<String> taken) {
         String name = defaultInstance();
-        return name.length() <= LONGEST_INSTANCE && taken.add(name)
-                ? name
-                : name.substring(0, Math.min(name.length(), LONGEST_INSTANCE - 20)) + "_"
-                        + Digests.shortHex(table.name().quoted()).substring(0, 8);
+        String stem = name.substring(0, Math.min(name.length(), LONGEST_INSTANCE - 20)) + "_";
+        // Tables that had this one's name keep their instances.
+        String digest = table.name().quoted();
+        while (name.length() > LONGEST_INSTANCE || !taken.add(name)) {
+            digest = Digests.shortHex(digest);
+            name = stem + digest.substring(0, 8);
+        }
+        return name;
     }
 }

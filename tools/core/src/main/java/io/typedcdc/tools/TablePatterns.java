@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The tables that some patterns name, less those that others exclude. */
 public record TablePatterns(List<String> included, List<String> excluded) {
@@ -49,20 +50,28 @@ public record TablePatterns(List<String> included, List<String> excluded) {
         List<NamePattern> exclusions =
                 excluded.stream().map(NamePattern::ofTables).toList();
         exclusions.forEach(pattern -> pattern.among(all).forEach(chosen::remove));
-        for (NamePattern pattern : exclusions) {
-            if (patterns.isEmpty()) {
-                throw new CdcException(Code.INVALID_ARGUMENT, "--exclude needs --table, whose tables it takes from.");
-            }
-            if (pattern.among(all).isEmpty() && !known.containsAll(chosen)) {
-                throw new CdcException(
-                        Code.INVALID_ARGUMENT,
-                        "The exclusion '" + pattern.text() + "' matches no table. Correct it, or remove it.");
-            }
+        if (patterns.isEmpty() && !exclusions.isEmpty()) {
+            throw new CdcException(Code.INVALID_ARGUMENT, "--exclude needs --table, whose tables it takes from.");
+        }
+        if (!known.containsAll(chosen)) {
+            idleExclusions(listed).findFirst().ifPresent(text -> {
+                throw new CdcException(Code.INVALID_ARGUMENT, idle(text));
+            });
         }
         if (chosen.isEmpty() && !patterns.isEmpty()) {
             throw new CdcException(Code.INVALID_ARGUMENT, "Every table that the patterns match is excluded.");
         }
         return List.copyOf(chosen);
+    }
+
+    Stream<String> idleExclusions(List<TableList.Table> listed) {
+        return excluded.stream()
+                .filter(text ->
+                        listed.stream().map(TableList.Table::name).noneMatch(NamePattern.ofTables(text)::matches));
+    }
+
+    static String idle(String exclusion) {
+        return "The exclusion '" + exclusion + "' matches no table. Correct it, or remove it.";
     }
 
     /** Whether the table is selected only because it has appeared beside known ones, under a pattern with a wildcard. */

@@ -2,7 +2,6 @@ package io.typedcdc.tools;
 
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
-import io.typedcdc.Lsn;
 import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.drift.InstanceSchema;
@@ -18,6 +17,7 @@ import io.typedcdc.internal.source.TableList;
 import io.typedcdc.processor.drift.EntitiesFile;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 
 /**
@@ -42,14 +43,23 @@ public record TableSelection(
      * @param notes the columns that are passed over for good, and why
      * @param lacks the columns that are wanted and not captured, and what to do
      * @param provisional whether a table is to get other columns once it has been read further
+     * @param refused the tables that have no entity, and why
      */
     record Selected(
-            SourceSchema schema, List<TableSpec> specs, List<String> notes, List<String> lacks, boolean provisional) {}
+            SourceSchema schema,
+            List<TableSpec> specs,
+            List<String> notes,
+            List<String> lacks,
+            boolean provisional,
+            Map<TableName, CdcException> refused) {}
 
     /** Tells {@code notes} of each column that the entities do not map. */
     public Entities load(DataSource source, Consumer<String> notes) {
         try (Db db = Db.open(source, "source")) {
-            Selected selected = select(db, TableList.tables(db), Map.of(), List.of(), "NAME");
+            Selected selected = select(db, TableList.tables(db), Replicated.NOTHING, List.of(), "NAME");
+            selected.refused().values().stream().findFirst().ifPresent(refusal -> {
+                throw refusal;
+            });
             selected.notes().forEach(notes);
             selected.lacks().forEach(notes);
             return new Entities(selected.specs().stream()
@@ -58,73 +68,84 @@ public record TableSelection(
         }
     }
 
-    /** @param positions how far {@code sync} has read each table that it knows */
+    /** @param known what {@code sync} has done so far */
     Selected select(
-            Db db,
-            List<TableList.Table> listed,
-            Map<TableName, Lsn> positions,
-            Collection<CaptureInstance> instances,
-            String sync) {
-        List<TableName> names = tables.among(db, listed, positions.keySet());
+            Db db, List<TableList.Table> listed, Replicated known, Collection<CaptureInstance> instances, String sync) {
+        List<TableName> names = tables.among(db, listed, known.current());
         SourceSchema schema = SchemaReader.captured(db, names);
         Columns columns = new Columns(
-                ColumnPatterns.of("--leave-out", leftOut), ColumnPatterns.of("--with-column", withColumns), sync);
+                ColumnPatterns.of("--leave-out", leftOut),
+                ColumnPatterns.of("--with-column", withColumns),
+                acceptSizeLimit,
+                sync);
         columns.leftOut.requireAllIn(schema.tables().values());
         columns.asked.requireAllIn(schema.tables().values());
+        tables.idleExclusions(listed).map(TablePatterns::idle).forEach(columns.notes::add);
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         schema.instances().forEach(it -> taken.addAll(List.of(it.name(), InstanceFamily.firstName(it.name()))));
 
         List<TableSpec> specs = new ArrayList<>();
+        Map<TableName, CdcException> refused = new LinkedHashMap<>();
         boolean provisional = false;
         for (CatalogTable table : schema.tables().values()) {
-            TableDescription newest = TableDescription.of(schema, table);
+            TableDescription newest = TableDescription.of(schema, table).keeping(known.columnIds(table.name()));
             TableDescription read = columns.keyOf(newest).isEmpty()
-                    ? newest.withoutKeyAt(positions.get(table.name()), instances)
+                    ? newest.withoutKeyAt(known.position(table.name()), instances)
                     : newest;
             provisional |= !Objects.equals(read.instance(), newest.instance());
-            List<String> key =
-                    columns.keyOf(read).map(CatalogTable.UniqueKey::columns).orElse(List.of());
-            columns.leftOut.requireNoneIn(table.name(), key);
-            List<String> toCapture = columns.toCapture(newest);
-            List<CatalogColumn> mapped = table.columns().stream()
-                    .filter(column -> toCapture.contains(column.name()) && columns.isUsable(read, column))
-                    .toList();
-            if (mapped.isEmpty()) {
-                throw new CdcException(
-                        Code.INVALID_ARGUMENT,
-                        "No column of " + table.name() + " can be replicated. Leave the table out with --exclude.");
+            try {
+                specs.add(specOf(read, columns.toCapture(newest), columns, taken));
+            } catch (CdcException e) {
+                refused.put(table.name(), e);
             }
-            boolean isNew = read.instance() == null;
-            specs.add(read.spec(
-                    mapped,
-                    key,
-                    new CaptureSpec(
-                            isNew ? read.takeInstanceName(taken) : read.family(),
-                            null,
-                            // The default of the server and of entities, which may come to read the same instance.
-                            isNew && !key.isEmpty(),
-                            // The instance then remembers the key, whatever indexes come later.
-                            columns.keyOf(read)
-                                    .filter(index -> isNew && !index.primary())
-                                    .map(CatalogTable.UniqueKey::name)
-                                    .orElse(null),
-                            toCapture,
-                            null,
-                            true,
-                            acceptSizeLimit)));
         }
-        return new Selected(schema, specs, columns.notes, columns.lacks, provisional);
+        return new Selected(schema, specs, columns.notes, columns.lacks, provisional, refused);
+    }
+
+    private TableSpec specOf(TableDescription read, List<String> toCapture, Columns columns, Set<String> taken) {
+        CatalogTable table = read.table();
+        List<String> key =
+                columns.keyOf(read).map(CatalogTable.UniqueKey::columns).orElse(List.of());
+        columns.leftOut.requireNoneIn(table.name(), key);
+        List<CatalogColumn> mapped = table.columns().stream()
+                .filter(column -> toCapture.contains(column.name()) && columns.isUsable(read, column))
+                .toList();
+        if (mapped.isEmpty()) {
+            throw new CdcException(
+                    Code.INVALID_ARGUMENT,
+                    "No column of " + table.name() + " can be replicated. Leave the table out with --exclude.");
+        }
+        boolean isNew = read.instance() == null;
+        return read.spec(
+                mapped,
+                key,
+                new CaptureSpec(
+                        isNew ? read.takeInstanceName(taken) : read.family(),
+                        null,
+                        // The default of the server and of entities, which may come to read the same instance.
+                        isNew && !key.isEmpty(),
+                        // The instance then remembers the key, whatever indexes come later.
+                        columns.keyOf(read)
+                                .filter(index -> isNew && !index.primary())
+                                .map(CatalogTable.UniqueKey::name)
+                                .orElse(null),
+                        toCapture,
+                        null,
+                        true,
+                        acceptSizeLimit));
     }
 
     /** Decides on each column, and keeps the reasons. */
     private static final class Columns {
         private final ColumnPatterns leftOut;
         private final ColumnPatterns asked;
+        private final boolean acceptSizeLimit;
         private final String sync;
         private final List<String> notes = new ArrayList<>();
         private final List<String> lacks = new ArrayList<>();
 
-        Columns(ColumnPatterns leftOut, ColumnPatterns asked, String sync) {
+        Columns(ColumnPatterns leftOut, ColumnPatterns asked, boolean acceptSizeLimit, String sync) {
+            this.acceptSizeLimit = acceptSizeLimit;
             this.leftOut = leftOut;
             this.asked = asked;
             this.sync = sync;
@@ -191,9 +212,16 @@ public record TableSelection(
             }
         }
 
+        /** With the options without which it would capture what is left out, or refuse what is accepted. */
         private String migrate(TableDescription described) {
             TableName table = described.table().name();
+            String uncaptured = described.table().columns().stream()
+                    .filter(column -> leftOut.match(table, column.name()) && !described.hasValues(column))
+                    .map(column -> " --leave-out "
+                            + Hints.quoted(NamePattern.naming(table.schema(), table.name(), column.name())))
+                    .collect(Collectors.joining());
             return "typed-cdc migrate --table " + Hints.quoted(NamePattern.naming(table.schema(), table.name()))
+                    + uncaptured + (acceptSizeLimit ? " --accept-size-limit" : "")
                     + (described.schema().instancesOf(described.table()).size() > 1
                             ? " --consumer " + Hints.quoted(sync)
                             : "");
