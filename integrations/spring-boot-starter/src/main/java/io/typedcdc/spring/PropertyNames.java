@@ -14,7 +14,6 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.core.env.Environment;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /**
  * Refuses a misspelt property, which could leave a column unmasked. Boot's {@code ignoreUnknownFields} would pass over environment
@@ -23,6 +22,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 final class PropertyNames implements BindHandler {
     private static final ConfigurationPropertyName ALL = ConfigurationPropertyName.of(TypedCdcProperties.PREFIX);
     private static final ConfigurationPropertyName SYNCS = ALL.append("syncs");
+    private static final ConfigurationPropertyName SPLIT_SYNCS = splitAtDashes(SYNCS);
 
     /** Those that binding has looked for. */
     private final Set<ConfigurationPropertyName> known = new HashSet<>();
@@ -34,12 +34,9 @@ final class PropertyNames implements BindHandler {
         Binder.get(environment).bind(ALL, Bindable.of(TypedCdcProperties.class), names);
         Set<ConfigurationPropertyName> unknown = new TreeSet<>();
         for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
-            // The command line's variables, and users' own for placeholders, begin with TYPEDCDC_ too.
-            ConfigurationPropertyName checked =
-                    source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource ? SYNCS : ALL;
             if (source instanceof IterableConfigurationPropertySource given) {
                 given.stream()
-                        .filter(name -> checked.isAncestorOf(name) && !names.knows(name))
+                        .filter(name -> isChecked(name) && !names.knows(name))
                         .forEach(unknown::add);
             }
         }
@@ -47,13 +44,29 @@ final class PropertyNames implements BindHandler {
             throw new CdcException(
                     Code.INVALID_ARGUMENT,
                     "The starter has no properties called " + unknown
-                            + ". Correct or remove them. A table's name goes in brackets if it has signs: replicas[dbo.Order Lines].");
+                            + ". Correct or remove them. A table's name goes in brackets if it has signs: replicas[dbo.Order Lines]."
+                            + " A variable begins with TYPEDCDC_SYNCS_.");
         }
+    }
+
+    /** The command line's variables and the Maven plugin's options begin with typedcdc too. */
+    private static boolean isChecked(ConfigurationPropertyName name) {
+        return SYNCS.isAncestorOf(name)
+                || SPLIT_SYNCS.isAncestorOf(name)
+                || (ALL.isAncestorOf(name)
+                        && !name.getElement(0, ConfigurationPropertyName.Form.ORIGINAL)
+                                .equals("typedcdc"));
+    }
+
+    /** Boot also looks for a variable that has underscores for the dashes, but finds no sync or table under TYPED_CDC_. */
+    private static ConfigurationPropertyName splitAtDashes(ConfigurationPropertyName name) {
+        return ConfigurationPropertyName.adapt(name.toString().replace('-', '.'), '.');
     }
 
     @Override
     public <T> Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
         known.add(name);
+        known.add(splitAtDashes(name));
         return target;
     }
 

@@ -1,6 +1,7 @@
 package io.typedcdc.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.typedcdc.CdcException;
@@ -50,29 +51,69 @@ class PropertyNamesTest {
     }
 
     @Test
+    void soIsAVariableThatBootDoesNotBind() {
+        Environment environment = environment(
+                Map.of("TYPED_CDC_SYNCS_DEFAULT_REPLICAS_ITEMS_HASH", "name"),
+                Map.of("typed-cdc.syncs.default.hash-secret", "x"));
+        TypedCdcProperties bound = Binder.get(environment).bindOrCreate("typed-cdc", TypedCdcProperties.class);
+        assertThat(bound.syncs().get("default").replicas()).isEmpty();
+
+        assertThatThrownBy(() -> PropertyNames.requireKnown(environment))
+                .hasMessageContainingAll("items.hash", "TYPEDCDC_SYNCS_");
+    }
+
+    /** Maven hands its own options to the tests that it runs. */
+    @Test
+    void theMavenPluginsOptionsAreAccepted() {
+        Environment environment =
+                environment(Map.of(), Map.of("typedcdc.sourceUrl", "jdbc:sqlserver://db", "typedcdc.skip", "true"));
+
+        assertThatCode(() -> PropertyNames.requireKnown(environment)).doesNotThrowAnyException();
+    }
+
+    @Test
     void everySpellingThatBootBindsIsAccepted() {
         Environment environment = environment(
                 Map.of(
-                        "TYPEDCDC_SOURCE_URL", "jdbc:sqlserver://db",
-                        "TYPEDCDC_TARGET_URL", "the command line's",
-                        "TYPEDCDC_SYNCS_DEFAULT_CREATEMISSINGTABLES", "true",
-                        "TYPED_CDC_SYNCS_DEFAULT_TAKEOVER_AFTER", "1m",
-                        "TYPEDCDC_SYNCS_DEFAULT_REPLICAS_ITEMS_HASH_0", "a"),
+                        "TYPEDCDC_SOURCE_URL",
+                        "jdbc:sqlserver://db",
+                        "TYPEDCDC_TARGET_URL",
+                        "the command line's",
+                        "TYPEDCDC_SYNCS_DEFAULT_CREATEMISSINGTABLES",
+                        "true",
+                        "TYPEDCDC_SYNCS_DEFAULT_TAKEOVER_AFTER",
+                        "1m",
+                        "TYPED_CDC_SYNCS_OTHER_TAKEOVER_AFTER",
+                        "2m",
+                        "TYPEDCDC_SYNCS_DEFAULT_REPLICAS_ITEMS_HASH_0",
+                        "a"),
                 Map.of(
-                        "typed-cdc.source.url", "overridden",
-                        "typed-cdc.syncs.default.pollInterval", "1s",
-                        "typed-cdc.syncs.default.window_size", "",
-                        "typed-cdc.syncs.default.hash-secret", "x",
-                        "typed-cdc.syncs.default.replicas.items.hash[0]", "b",
-                        "typed-cdc.syncs.default.replicas.items.hash[1]", "c",
-                        "typed-cdc.syncs.default.replicas[dbo.Order Lines].leave-out", "d,e",
-                        "typed-cdc.syncs.myShops.sources.acme.database", "acme"));
+                        "typed-cdc.source.url",
+                        "overridden",
+                        "typed-cdc.syncs.default.pollInterval",
+                        "1s",
+                        "typed-cdc.syncs.default.window_size",
+                        "",
+                        "typed-cdc.syncs.default.hash-secret",
+                        "x",
+                        "typed-cdc.syncs.other.timeout",
+                        "1m",
+                        "typed-cdc.syncs.default.replicas.items.hash[0]",
+                        "b",
+                        "typed-cdc.syncs.default.replicas.items.hash[1]",
+                        "c",
+                        "typed-cdc.syncs.default.replicas[dbo.Order Lines].leave-out",
+                        "d,e",
+                        "typed-cdc.syncs.myShops.sources.acme.database",
+                        "acme"));
 
         PropertyNames.requireKnown(environment);
 
         TypedCdcProperties bound = Binder.get(environment).bindOrCreate("typed-cdc", TypedCdcProperties.class);
         assertThat(bound.source().url()).isEqualTo("jdbc:sqlserver://db");
         assertThat(bound.syncs().get("default").createMissingTables()).isTrue();
+        assertThat(bound.syncs().get("default").takeoverAfter()).hasMinutes(1);
+        assertThat(bound.syncs().get("other").takeoverAfter()).hasMinutes(2);
         assertThat(bound.syncs().get("default").replicas().get("items").hash()).isEqualTo(List.of("a"));
     }
 }
