@@ -32,7 +32,7 @@ final class ListedConsumers {
         return listed.stream()
                 .flatMap(ListedConsumers::targetOf)
                 .distinct()
-                .flatMap(target -> Consumers.foundIn(target, source, tables, name -> true).stream())
+                .flatMap(target -> Consumers.foundIn(target, source, tables).stream())
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcKey;
 import io.typedcdc.CdcSync;
 import io.typedcdc.Lsn;
+import io.typedcdc.ProcessingRange;
 import io.typedcdc.StartPoint;
 import io.typedcdc.contract.apply.Item;
 import io.typedcdc.contract.apply.ItemCdc;
@@ -102,7 +103,34 @@ class JobSourceTest extends JobCase {
         commit("DELETE FROM item WHERE id = 3");
         assertFails(Code.SCHEMA_MISMATCH, "job.markCdcStart(job.passed().get())", job::getProcessingRange);
         job.markCdcStart(job.passed().get());
+        assertThat(nextRange()).matches(ProcessingRange::reprocessing, "repeats the range that was not marked");
         assertThat(keysIn(nextRange())).containsExactly(2, 3);
+    }
+
+    @Test
+    void acceptingAConversionKeepsTheOverlapWithTheLoad() {
+        job.markInitialLoadStart();
+        commit("INSERT INTO item VALUES (3, N'copied', 3)");
+        job.markInitialLoadEnd();
+        commit("DELETE FROM item WHERE id = 3");
+        commit("ALTER TABLE item ALTER COLUMN name nchar(30)");
+        source.mark();
+        assertFails(Code.SCHEMA_MISMATCH, "job.markCdcStart(job.passed().get())", job::getProcessingRange);
+
+        job.markCdcStart(job.passed().get());
+
+        assertThat(job.stage(nextRange(), ItemCdc.TABLE).deletes().rows()).isOne();
+    }
+
+    @Test
+    void aConversionDuringTheLoadCanOnlyBeLoadedAgain() {
+        job.markInitialLoadStart();
+        commit("ALTER TABLE item ALTER COLUMN name nchar(30)");
+
+        assertThatThrownBy(job::markInitialLoadEnd)
+                .hasMessageContaining(LOAD_AGAIN)
+                .hasMessageNotContaining("markCdcStart");
+        assertGoesOnAfterALoad();
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.typedcdc.CdcPurge;
 import io.typedcdc.CdcSync;
 import io.typedcdc.contract.apply.Item;
 import io.typedcdc.contract.apply.ItemCdc;
+import io.typedcdc.contract.apply.TargetKind;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.util.List;
@@ -63,6 +64,52 @@ class PurgeTest extends JobCase {
             CdcPurge.run(source.dataSource(), List.of(CdcConsumer.sync("copy", target.dataSource())), ItemCdc.TABLE);
             assertThat(source.column(KEPT)).isEqualTo(row(2));
         }
+    }
+
+    @Test
+    void keepsWhatAnUnlistedJobInAStateTableOfAnotherNameNeeds() {
+        // In MariaDB another schema is another database.
+        assumeTarget(TargetKind.SQL_SERVER, TargetKind.H2, TargetKind.POSTGRES);
+        job("hourly").inTable(target.spareSchema(), "progress").markCdcStart();
+
+        assertThat(keptAfterPurging(job)).isEqualTo(row(1, 2));
+    }
+
+    @Test
+    void keepsWhatAnUnlistedPackageNeeds() {
+        storeState("TFEND/CS/" + head() + "/");
+
+        assertThat(keptAfterPurging(job("listed"))).isEqualTo(row(1, 2));
+    }
+
+    @Test
+    void aTableOfAnotherKindThatIsCalledLikeAStateTableIsPassedOver() {
+        assumeTarget(TargetKind.SQL_SERVER, TargetKind.H2);
+        target.execute("CREATE SCHEMA elsewhere");
+        target.execute("CREATE TABLE elsewhere.cdc_states (code char(2) PRIMARY KEY, name varchar(40))");
+
+        assertThat(keptAfterPurging(job)).isEmpty();
+    }
+
+    @Test
+    void aStateTableThatMayNotBeReadHidesNoOtherJob() {
+        assumeTarget(TargetKind.H2);
+        job("secret").inTable(target.spareSchema(), "cdc_states").markCdcStart();
+        job("slow").markCdcStart();
+        DataSource limited = target.asNewUser();
+        target.execute("GRANT ALL ON \"cdc_states\", \"typed_cdc_jobs\" TO " + target.user());
+
+        assertThat(keptAfterPurging(CdcControl.of("listed", source.dataSource(), limited, ItemCdc.TABLE)))
+                .isEqualTo(row(1, 2));
+    }
+
+    /** Deletes both rows, and purges behind a job that has passed that. */
+    private List<Object> keptAfterPurging(CdcControl listed) {
+        commit("DELETE FROM item");
+        source.mark();
+        listed.markCdcStart();
+        CdcPurge.run(source.dataSource(), List.of(listed), ItemCdc.TABLE);
+        return source.column(KEPT);
     }
 
     @Test

@@ -108,8 +108,17 @@ class JobsInTargetTest extends ProjectCase {
     }
 
     @Test
-    void aJobWithItsOwnStateTableMustSayHowFarItHasGot() throws Exception {
+    void retireWaitsForAJobWithItsOwnStateTable() throws Exception {
         runJob(job -> job.inTable("dbo", "progress"));
+        rollOver();
+
+        assertThat(retire(upToDate("other")).expect(2)).contains("nightly still needs it");
+    }
+
+    @Test
+    void aJobWhoseStateCannotBeFoundMustSayHowFarItHasGot() throws Exception {
+        runJob(job -> job.inTable("dbo", "progress"));
+        target.execute("DROP TABLE typed_cdc_jobs");
         rollOver();
 
         assertThat(retire(upToDate("other")).expect(2)).contains("how far nightly has got", "name=LSN");

@@ -104,6 +104,19 @@ class ClockSetBackTest {
     }
 
     @Test
+    void aSourceWhoseClockIsAheadOfTheJobsWasNotRestored() {
+        CdcControl job = CdcControl.of("nightly", source.dataSource(), target.dataSource(), ItemCdc.TABLE);
+        source.setClock(NOON.plusYears(50));
+        job.markCdcStart();
+        insertAMinuteLater(4);
+        job.markProcessedRange(job.getProcessingRange().orElseThrow());
+
+        insertAMinuteLater(5);
+
+        assertThat(keysIn(job.getProcessingRange().orElseThrow())).containsExactly(5);
+    }
+
+    @Test
     void windowsThatMeetInTheRepeatedHourGiveEachCommitOnce() {
         insertAt(10, 4);
         insertAt(40, 5);

@@ -8,8 +8,10 @@ import io.typedcdc.Lsn;
 import io.typedcdc.internal.apply.Target;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.jdbc.Db;
+import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.Checkpoints;
 import io.typedcdc.internal.source.Bookmark;
+import io.typedcdc.internal.source.CapturedTable;
 import io.typedcdc.internal.source.Gaps;
 import io.typedcdc.internal.source.TableIdentity;
 import java.util.ArrayList;
@@ -17,7 +19,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -37,23 +38,24 @@ public final class Consumers {
     }
 
     /**
-     * Those that are known to read one of the tables of this source, each with the last commit that it has passed in them. One
+     * Those that may read one of the tables of this source, each with the last commit that it has passed in them. One
      * that has lost changes already is left out, as it must load again anyway.
-     *
-     * @param wanted the names to look at
      */
-    public static List<CdcConsumer> foundIn(
-            DataSource target, Db source, List<? extends CdcTable<?, ?>> tables, Predicate<String> wanted) {
+    public static List<CdcConsumer> foundIn(DataSource target, Db source, List<? extends CdcTable<?, ?>> tables) {
         Consumers search = new Consumers(SourceView.read(source, tables).gaps());
         List<CdcConsumer> found = new ArrayList<>();
         try (Db db = Db.open(target, "target")) {
-            for (String sync :
-                    readable("the syncs", () -> Checkpoints.names(db).stream().filter(wanted))) {
+            for (String sync : readable("the syncs", () -> Checkpoints.names(db).stream())) {
                 add(found, sync, () -> search.needs(Checkpoints.read(db, sync)));
             }
-            for (StoredJob job : readable("the jobs", () -> StoredJob.allIn(new Target(db)).stream())) {
-                if (wanted.test(job.name())) {
-                    add(found, job.name(), () -> search.needs(job));
+            Target jobs = new Target(db);
+            for (TableName table : StateTable.namesIn(jobs)) {
+                boolean near = table.schema().equals(jobs.defaultSchema());
+                for (StoredJob job : readable("the jobs of " + table, () -> StateTable.jobsIn(jobs, table))) {
+                    add(
+                            found,
+                            job.name(),
+                            () -> near && job.tables().isEmpty() ? search.mayNeed(job) : search.needs(job));
                 }
             }
         }
@@ -92,13 +94,22 @@ public final class Consumers {
                         .flatMap(passed -> needs(table, job.details().position(), passed)));
     }
 
+    /** A state that only SSIS or the first release has written does not say what it reads. */
+    private Stream<Lsn> mayNeed(StoredJob job) {
+        return job.state().needsChangesAfter().stream()
+                .filter(passed -> gaps.tables().stream().anyMatch(table -> hasChangesAfter(table, passed)));
+    }
+
+    private static boolean hasChangesAfter(CapturedTable<?, ?> table, Lsn passed) {
+        return table.captures().stream().anyMatch(it -> it.instance().covers(passed.next()));
+    }
+
     /** Databases that were restored from one backup have the same tables and instances, so only a commit tells them apart. */
     private Stream<Lsn> needs(TableIdentity read, Bookmark seen, Lsn passed) {
         return gaps.tables().stream()
                 .filter(table -> !Collections.disjoint(table.identity().instances(), read.instances())
                         && gaps.otherLog(table, seen, "").isEmpty()
-                        && table.captures().stream()
-                                .anyMatch(it -> it.instance().covers(passed.next())))
+                        && hasChangesAfter(table, passed))
                 .map(table -> passed);
     }
 }

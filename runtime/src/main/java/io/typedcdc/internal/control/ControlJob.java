@@ -85,7 +85,12 @@ public record ControlJob(
         change((stored, view) -> {
             Lsn start = processed == null ? view.head() : processed;
             view.gaps().requireChangesAfter(start, null, "Start later, or with a load.");
-            return new ControlState(Stage.TFEND, start, null, null, null, view.nowUtc());
+            boolean acceptsConversion = processed != null
+                    && stored.conversion(view.gaps()).isPresent()
+                    && stored.state().processed().equals(Optional.of(processed));
+            return acceptsConversion
+                    ? stored.state().withoutRange(view.nowUtc())
+                    : new ControlState(Stage.TFEND, start, null, null, null, view.nowUtc());
         });
     }
 

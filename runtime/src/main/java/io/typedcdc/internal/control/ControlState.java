@@ -109,6 +109,11 @@ public record ControlState(
                 Stage.TFEND, end, null, stillInLoad ? loadStart : null, stillInLoad ? loadEnd : null, nowUtc);
     }
 
+    /** Gives up the range that is being processed. What it or a load has covered stays to be reprocessed. */
+    ControlState withoutRange(LocalDateTime nowUtc) {
+        return end == null ? this : new ControlState(Stage.TFEND, current, null, current, newest(), nowUtc);
+    }
+
     /** Whether this is the {@code written} state, or that state with its range marked. */
     boolean follows(String written) {
         ControlState earlier = parse(written);

@@ -10,11 +10,14 @@ import io.typedcdc.internal.model.SqlType;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.JobDetails;
 import io.typedcdc.internal.sink.JobRow;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,17 +78,32 @@ public final class StateTable {
         return found;
     }
 
-    /** The rows of the jobs that have begun, in the tables that are called {@code cdc_states}. */
-    static List<StateTable> ofAllJobs(Target target) {
-        Set<String> schemas = new TreeSet<>(Set.of(target.defaultSchema()));
-        if (target.dialect().hasSchemas()) {
-            schemas.addAll(target.dialect().schemasWith(target.db(), DEFAULT_NAME));
+    /** The tables that may hold states: those called {@code cdc_states}, and any that a job's details name. */
+    static Set<TableName> namesIn(Target target) {
+        Set<TableName> names = new TreeSet<>(
+                Comparator.comparing(TableName::quoted, target.dialect().nameOrder()));
+        schemasWith(target, DEFAULT_NAME).forEach(schema -> names.add(new TableName(schema, DEFAULT_NAME)));
+        for (String schema : schemasWith(target, JobRow.TABLE)) {
+            names.addAll(new JobRow(target, new TableName(schema, DEFAULT_NAME), "").stateTables());
         }
-        return schemas.stream()
-                .flatMap(schema -> target.dialect().describe(target.db(), new TableName(schema, DEFAULT_NAME)).stream())
+        return names;
+    }
+
+    private static Set<String> schemasWith(Target target, String table) {
+        Set<String> schemas = new HashSet<>(Set.of(target.defaultSchema()));
+        if (target.dialect().hasSchemas()) {
+            schemas.addAll(target.dialect().schemasWith(target.db(), table));
+        }
+        return schemas;
+    }
+
+    /** Those that have begun; none if there is no such table, or it is of another kind. */
+    static Stream<StoredJob> jobsIn(Target target, TableName name) {
+        return target.dialect().describe(target.db(), name).stream()
+                .filter(found ->
+                        COLUMNS.stream().allMatch(it -> found.column(it.name()).isPresent()))
                 .flatMap(found -> new StateTable(target, found, "")
-                        .begun().stream().map(job -> new StateTable(target, found, job)))
-                .toList();
+                        .begun().stream().map(job -> new StateTable(target, found, job).stored()));
     }
 
     private List<String> begun() {

@@ -21,9 +21,11 @@ import java.util.Optional;
  */
 public record StoredJob(String name, TableName stateTable, String text, JobDetails details, Optional<String> failure) {
 
-    /** The jobs that have begun. It finds only the state tables that are called {@code cdc_states}. */
+    /** The jobs that have begun. */
     public static List<StoredJob> allIn(Target target) {
-        return StateTable.ofAllJobs(target).stream().map(StateTable::stored).toList();
+        return StateTable.namesIn(target).stream()
+                .flatMap(table -> StateTable.jobsIn(target, table))
+                .toList();
     }
 
     public ControlState state() {
@@ -42,17 +44,18 @@ public record StoredJob(String name, TableName stateTable, String text, JobDetai
     /** Fails unless the source is the one that the job has read, and has every change after {@code processed}. */
     void requireChangesAfter(Lsn processed, Gaps gaps, String remedy) {
         requireSameSource(gaps, remedy);
-        gaps.requireChangesAfter(processed, state().updated(), remedy);
+        // The state's time is on another machine's clock, so it counts only where the commit's own is not known.
+        gaps.requireChangesAfter(processed, hasDetails() ? null : state().updated(), remedy);
     }
 
     /** Fails after a restore, and if a table is another or has had its values converted. */
     void requireSameSource(Gaps gaps, String remedy) {
-        if (!state().follows(details.state())) {
+        if (!hasDetails()) {
             return;
         }
         for (CapturedTable<?, ?> table : gaps.tables()) {
-            Optional<TableIdentity> known = knownAs(table);
-            known.flatMap(it -> gaps.otherTable(table, it, remedy))
+            knownAs(table)
+                    .flatMap(it -> gaps.otherTable(table, it, remedy))
                     .or(() -> gaps.lagsBehind(details.position())
                             ? Optional.empty()
                             : gaps.otherLog(
@@ -60,15 +63,28 @@ public record StoredJob(String name, TableName stateTable, String text, JobDetai
                     .ifPresent(gap -> {
                         throw gap;
                     });
-            known.flatMap(table.identity()::conversionSince).ifPresent(conversion -> {
-                throw new CdcException(
-                        Code.SCHEMA_MISMATCH,
-                        "A column of " + table.spec().table() + " was " + conversion + " since job " + name
-                                + " last ran. That can change values, and the server records no changes for it. "
-                                + remedy
-                                + " If no value has changed, call job.markCdcStart(job.passed().get()) instead.");
-            });
         }
+        conversion(gaps).ifPresent(conversion -> {
+            throw new CdcException(
+                    Code.SCHEMA_MISMATCH,
+                    conversion + " since job " + name
+                            + " last ran. That can change values, and the server records no changes for it. " + remedy
+                            + (state().processed().isPresent()
+                                    ? " If no value has changed, call job.markCdcStart(job.passed().get()) instead."
+                                    : ""));
+        });
+    }
+
+    /** Words for a column that was converted since the details were written. */
+    Optional<String> conversion(Gaps gaps) {
+        return gaps.tables().stream()
+                .flatMap(table -> knownAs(table).flatMap(table.identity()::conversionSince).stream()
+                        .map(words -> "A column of " + table.spec().table() + " was " + words))
+                .findFirst();
+    }
+
+    private boolean hasDetails() {
+        return state().follows(details.state());
     }
 
     /** An entity can be given another table, and a table another entity. */

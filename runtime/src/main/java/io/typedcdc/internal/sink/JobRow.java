@@ -7,10 +7,11 @@ import io.typedcdc.internal.model.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A batch job's row in {@code typed_cdc_jobs}, beside its state table. A row that the user may not read counts as missing. */
 public final class JobRow {
-    private static final String TABLE = "typed_cdc_jobs";
+    public static final String TABLE = "typed_cdc_jobs";
 
     private record Texts(String details, String failure) {}
 
@@ -68,17 +69,24 @@ public final class JobRow {
         table.update(Map.of(column, text), key());
     }
 
+    /** Those of all jobs that have a row in this schema. */
+    public List<TableName> stateTables() {
+        return ifReadable(() -> table.selectFirst(1, Map.of(), row -> new TableName(name.schema(), row.getString(1))));
+    }
+
     private Optional<Texts> read() {
+        return ifReadable(() -> table.select(key(), row -> new Texts(row.getString(3), row.getString(4)))).stream()
+                .findFirst();
+    }
+
+    private <T> List<T> ifReadable(Supplier<List<T>> rows) {
         try {
-            return target.hasOwnTable(name)
-                    ? table.select(key(), row -> new Texts(row.getString(3), row.getString(4))).stream()
-                            .findFirst()
-                    : Optional.empty();
+            return target.hasOwnTable(name) ? rows.get() : List.of();
         } catch (DatabaseException e) {
             if (e.code() != Code.ACCESS_DENIED) {
                 throw e;
             }
-            return Optional.empty();
+            return List.of();
         }
     }
 

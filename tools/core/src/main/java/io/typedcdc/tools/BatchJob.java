@@ -5,7 +5,7 @@ import io.typedcdc.internal.control.StoredJob;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.Owner;
 import io.typedcdc.internal.sink.Owners;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,21 +14,22 @@ import java.util.Optional;
  * A batch job that a target has records of.
  *
  * @param schema that of its state and its staging tables
- * @param stored empty if it keeps its state in a table of another name, and is known only by what it stages
+ * @param stored empty if its state cannot be found, and it is known only by what it stages
  * @param owners those of all staging tables in the target. The first release recorded none
  */
 record BatchJob(String name, String schema, Optional<StoredJob> stored, Map<TableName, Owner> owners) {
     static List<BatchJob> allIn(Target target) {
         Map<TableName, Owner> owners = Owners.ofStagingTables(target);
-        Map<List<String>, BatchJob> jobs = new LinkedHashMap<>();
+        List<BatchJob> jobs = new ArrayList<>();
         for (StoredJob job : StoredJob.allIn(target)) {
-            String schema = job.stateTable().schema();
-            jobs.put(List.of(schema, job.name()), new BatchJob(job.name(), schema, Optional.of(job), owners));
+            jobs.add(new BatchJob(job.name(), job.stateTable().schema(), Optional.of(job), owners));
         }
-        owners.forEach((table, owner) -> jobs.putIfAbsent(
-                List.of(table.schema(), owner.name()),
-                new BatchJob(owner.name(), table.schema(), Optional.empty(), owners)));
-        return List.copyOf(jobs.values());
+        owners.forEach((table, owner) -> {
+            if (jobs.stream().noneMatch(job -> job.schema.equals(table.schema()) && job.name.equals(owner.name()))) {
+                jobs.add(new BatchJob(owner.name(), table.schema(), Optional.empty(), owners));
+            }
+        });
+        return jobs;
     }
 
     /** A state that SSIS or the first release wrote does not say which tables the job reads. */
