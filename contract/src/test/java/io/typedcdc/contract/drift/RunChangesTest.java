@@ -127,6 +127,20 @@ class RunChangesTest extends RunCase {
     }
 
     @Test
+    void aLogWithoutAKeyIsOutOfDateUntilItHasItsNewColumn() {
+        db.execute("CREATE TABLE Sales.Visits (pages int)");
+        db.execute("INSERT INTO Sales.Visits VALUES (3)");
+        String options = ALL + " --mode change-log";
+        once(options).expect(0);
+        alter("ALTER TABLE Sales.Visits ADD added int", "UPDATE Sales.Visits SET added = 8");
+        migrate(once(options).expect(1));
+        assertThat(once(options).expect(1)).contains("run again");
+        once(options).expect(0);
+        assertThat(target.column("SELECT added FROM Sales.Visits WHERE cdc_load = 2"))
+                .containsExactly(8L);
+    }
+
+    @Test
     void migratesBesideATableThatIsNamedLikeTheNextInstance() {
         db.execute("CREATE TABLE Sales.Orders_v2 (id int PRIMARY KEY)");
         once(ALL).expect(0);

@@ -34,7 +34,12 @@ class RunFollowingTest extends RunCase {
         thread.start();
         try {
             awaitValue("Sales.Orders", "note", "one");
+            target.execute("CREATE TABLE Sales.Items (other int)");
             alter("CREATE TABLE Sales.Items (id int PRIMARY KEY)", "INSERT INTO Sales.Items VALUES (4)");
+            await(() -> output.toString().contains("is not replicated"));
+            alter("UPDATE Sales.Orders SET Note = 'goes on'");
+            awaitValue("Sales.Orders", "note", "goes on");
+            target.execute("DROP TABLE Sales.Items");
             awaitValue("Sales.Items", "id", 4L);
 
             alter("ALTER TABLE Sales.Orders ADD added int", "UPDATE Sales.Orders SET added = 8");

@@ -116,11 +116,12 @@ final class ReplicationPlan {
         return uncaptured.isEmpty() && essentials().equals(other.essentials());
     }
 
-    private List<Object> essentials() {
+    /** In no order, since a newcomer comes last only at first. */
+    private Set<Object> essentials() {
         return replicas.stream()
                 .map(replica -> EntityMapping.of(replica.table()).spec())
                 .<Object>map(spec -> List.of(spec.table(), spec.capture().instance(), spec.columns(), spec.key()))
-                .toList();
+                .collect(toSet());
     }
 
     /** False, after two queries, if no table or capture instance has come or gone and capture has recorded no DDL. */

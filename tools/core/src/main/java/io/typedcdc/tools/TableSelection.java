@@ -92,7 +92,12 @@ public record TableSelection(
             TableDescription read = columns.keyOf(newest).isEmpty()
                     ? newest.withoutKeyAt(known.position(table.name()), instances)
                     : newest;
-            provisional |= !Objects.equals(read.instance(), newest.instance());
+            if (!Objects.equals(read.instance(), newest.instance())) {
+                provisional = true;
+                columns.lacks.add(
+                        table.name() + " has no key, so it gets any new columns only once the sync has read up to"
+                                + " its new capture instance. With --once, run again.");
+            }
             try {
                 specs.add(specOf(read, columns.toCapture(newest), columns, taken));
             } catch (CdcException e) {
