@@ -6,6 +6,7 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcSync;
 import io.typedcdc.CdcTable;
+import io.typedcdc.Replica;
 import io.typedcdc.SyncStatus;
 import java.io.IOException;
 import java.util.List;
@@ -123,6 +124,37 @@ class RepairCommandsTest extends CommandCase {
         cli(0, "forget", "--all");
         refusal(Code.TARGET_UNSUITABLE, copy(BOXES));
         assertThat(rowsOf("box")).hasSize(3);
+    }
+
+    @Test
+    void theCommandThatFreesATableNamesItsOwner() {
+        settle(copy(BOXES));
+        refusal(Code.TARGET_UNSUITABLE, named("other").replicate(BOXES));
+
+        follow(cli(1, "status", "other"));
+
+        reload(named("other").replicate(BOXES), BOXES);
+        cli(0, "status");
+    }
+
+    @Test
+    void aPatternFindsTheReplicasOfAProgram() {
+        source.execute("EXEC sys.sp_cdc_disable_table N'dbo', N'box', N'dbo_box'; ALTER TABLE box ADD unmapped int");
+        source.execute(
+                "EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'box', @role_name = NULL");
+        CdcSync.Builder sync = copy().replicate(Replica.of(BOXES)
+                .into("crate")
+                .column(BoxCdc.Columns.QTY, "amount")
+                .softDelete()
+                .scope("tenant", "acme"));
+        settle(sync);
+        commit("DELETE FROM box WHERE id = 1");
+        run(sync);
+
+        assertThat(cli(0, "check", "--table", "box")).doesNotContain("No sync is known");
+        cli(0, "verify", "--table", "box", "--sync", "copy");
+        target.execute("UPDATE \"crate\" SET \"amount\" = 0");
+        assertThat(cli(1, "verify", "--table", "box")).contains("crate (id=2)", "1 row(s) differ");
     }
 
     @Test

@@ -329,6 +329,16 @@ class StatusCommandTest extends CommandCase {
     }
 
     @Test
+    void aRunThatFailsBeforeItsSyncIsBuiltShowsAsStopped() {
+        cli(0, "run", "--table", "box", "--once");
+        cli(2, "run", "--table", "box", "--table", "gone", "--once");
+        assertThat(cli(1, "status")).contains("Sync default is stopped", "no table dbo.gone");
+
+        cli(0, "run", "--table", "box", "--once");
+        cli(0, "status");
+    }
+
+    @Test
     void batchJobsAreShown() {
         CdcControl job = CdcControl.of("nightly", source.dataSource(), target.dataSource(), BOXES);
         source.mark();

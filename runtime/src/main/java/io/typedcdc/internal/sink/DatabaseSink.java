@@ -14,8 +14,6 @@ import io.typedcdc.internal.engine.ReloadRequest;
 import io.typedcdc.internal.engine.Sink;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.source.CapturedTable;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -140,11 +138,7 @@ public final class DatabaseSink implements Sink {
     @Override
     public void storeStop(CdcException cause, boolean retrying) {
         if (answers || (home != null && !cause.isTransient())) {
-            Stop stop = new Stop(
-                    Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                    cause.code().name(),
-                    String.valueOf(cause.getMessage()),
-                    retrying);
+            Stop stop = Stop.of(cause, retrying);
             withoutTransaction(() -> {
                 reached().store().storeStop(stop);
                 return true;

@@ -12,6 +12,7 @@ import io.typedcdc.internal.value.ValueText;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a replica's state says of its definition, for tools that run none of the user's code. It has no function and no secret. */
@@ -33,6 +34,7 @@ public final class ReplicaDefinition {
                 .put("truncatesTimes", spec.truncatesTimes() ? true : null)
                 .put("filtered", spec.filter() != null ? true : null)
                 .put("mapped", spec.mapping() != null ? true : null);
+        spec.source().columns().forEach(column -> fields.put("reads." + column.name(), true));
         spec.renames().forEach((column, name) -> fields.put("name." + column, name));
         spec.leftOut().forEach(column -> fields.put("leftOut." + column, true));
         spec.masks().forEach((column, mask) -> fields.put("masked." + column, mask.type() == null ? "" : mask.type()));
@@ -63,6 +65,29 @@ public final class ReplicaDefinition {
         return columns;
     }
 
+    /** How its entity spells a column of the source; empty if it lacks that one. */
+    private Optional<String> spellingOf(String column) {
+        return fields.has("reads." + column)
+                ? Optional.of(column)
+                : fields.under("reads.").keySet().stream()
+                        .filter(column::equalsIgnoreCase)
+                        .findFirst();
+    }
+
+    /** As {@link #applyTo}, for all columns of the source's table. Empty unless the replica is known to have their key. */
+    public <E, K> Optional<ReplicaSpec<E, K>> applyToTable(CdcTable<E, K> whole) {
+        if (whole.keyColumns().isEmpty()
+                || whole.keyColumns().stream()
+                        .anyMatch(it -> spellingOf(it.name()).isEmpty())) {
+            return Optional.empty();
+        }
+        ReplicaSpec<E, K> spec = applyTo(whole);
+        for (TableColumn<E, ?> column : whole.columns()) {
+            spec = spellingOf(column.name()).isEmpty() ? spec.leavingOut(column.name()) : spec;
+        }
+        return Optional.of(spec);
+    }
+
     public boolean isFiltered() {
         return fields.has("filtered");
     }
@@ -82,13 +107,14 @@ public final class ReplicaDefinition {
         Map<String, String> renames = new HashMap<>();
         for (TableColumn<E, ?> column : entity.columns()) {
             String name = column.name();
-            if (fields.has("name." + name)) {
-                renames.put(name, fields.get("name." + name));
+            String stored = spellingOf(name).orElse(name);
+            if (fields.has("name." + stored)) {
+                renames.put(name, fields.get("name." + stored));
             }
-            if (fields.has("leftOut." + name)) {
+            if (fields.has("leftOut." + stored)) {
                 spec = spec.leavingOut(name);
-            } else if (fields.has("masked." + name)) {
-                String type = fields.get("masked." + name);
+            } else if (fields.has("masked." + stored)) {
+                String type = fields.get("masked." + stored);
                 spec = spec.withMask(name, new Mask("", type.isEmpty() ? null : SqlType.parse(type), value -> null));
             }
         }

@@ -63,6 +63,11 @@ public final class StoredSync {
         return new StopRows(target).read(name);
     }
 
+    /** For a failure that came before the sync itself could run. */
+    public void stopWith(CdcException cause) {
+        new StopRows(target).write(name, Stop.of(cause, false));
+    }
+
     /** How many changes are set aside and not settled, by the id of their destination's state. */
     public Map<String, Long> rejected() {
         RejectedTable rows = new RejectedTable(target, name);

@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 public final class Hints {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
+    private static final Pattern LITERAL = Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*+)\"");
+    private static final Pattern FORGET = Pattern.compile("CdcSync\\.forget\\(target(?:, " + LITERAL + ")++");
+
     private static final Map<String, String> OPTIONS = Map.of(
             "CdcSetup.install", "--install",
             "Replica.into", "--into",
@@ -27,8 +30,14 @@ public final class Hints {
     /** A sync's message without secrets, and with the command for the call that it asks for. */
     public static String add(String message, String sync) {
         String safe = Failures.withoutSecrets(message);
-        if (safe.contains("CdcSync.forget(")) {
-            safe += " On the command line: " + command("forget", sync) + " DESTINATION";
+        Matcher forget = FORGET.matcher(safe);
+        if (forget.find()) {
+            // The call may be for another sync, which has the table that this one wants.
+            List<String> names = LITERAL.matcher(forget.group())
+                    .results()
+                    .map(found -> found.group(1).replaceAll("\\\\(.)", "$1"))
+                    .toList();
+            safe += " On the command line: " + command("forget", names.get(0), names.subList(1, names.size()));
         }
         if (safe.contains("reload()")) {
             boolean all = safe.contains("with all of the sync's tables") || safe.contains("with its tables");

@@ -44,11 +44,18 @@ final class Replicas {
             for (DestinationState state : new TreeMap<>(checkpoint.states()).values()) {
                 Identity.Table table = state.identity().target();
                 CdcTable<?, ?> entity = byName.get(state.identity().entity());
-                if (table != null && entity != null && !state.absent()) {
+                // A table that is named by pattern goes by its own name, and stands for whichever entity reads it.
+                CdcTable<?, ?> whole =
+                        byName.get(state.identity().source().name().toString());
+                if (table != null && !state.absent()) {
                     ReplicaDefinition definition = new ReplicaDefinition(table);
-                    stored.add(new Stored(
-                            sync, state.identity().source(), table.name(), definition, definition.applyTo(entity)));
-                    unknown.removeIf(it -> nameOf(it).equals(nameOf(entity)));
+                    Optional.ofNullable(entity)
+                            .<ReplicaSpec<?, ?>>map(definition::applyTo)
+                            .or(() -> Optional.ofNullable(whole).flatMap(definition::applyToTable))
+                            .ifPresent(spec -> {
+                                stored.add(new Stored(sync, state.identity().source(), table.name(), definition, spec));
+                                unknown.removeIf(it -> nameOf(it).equals(nameOf(spec.source())));
+                            });
                 }
             }
         });

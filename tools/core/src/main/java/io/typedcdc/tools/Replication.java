@@ -9,6 +9,7 @@ import io.typedcdc.SyncStatus;
 import io.typedcdc.internal.drift.ServerCheck;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.internal.sink.StoredSync;
 import io.typedcdc.internal.sink.SyncTables;
 import io.typedcdc.internal.source.Installation;
 import java.time.Duration;
@@ -64,7 +65,14 @@ public final class Replication {
 
     /** Returns whether the target then has everything that was selected and captured. The notes say why not. */
     public boolean runOnce(Consumer<String> summary) {
-        ReplicationPlan plan = installedPlan();
+        try {
+            return runOnce(installedPlan(), summary);
+        } catch (CdcException e) {
+            throw stored(e);
+        }
+    }
+
+    private boolean runOnce(ReplicationPlan plan, Consumer<String> summary) {
         try (CdcSync sync = prepare(plan)) {
             SyncResult result = sync.runOnce();
             summary.accept(String.format(
@@ -112,9 +120,23 @@ public final class Replication {
             Thread.currentThread().interrupt();
         } catch (CdcException e) {
             if (!stopped) {
-                throw e;
+                throw stored(e);
             }
         }
+    }
+
+    /** A sync stores what stops it, but a plan can fail too. A first run that is refused leaves no trace. */
+    private CdcException stored(CdcException failure) {
+        if (!stopped) {
+            try (Db target = Db.open(request.target(), "target", Operator.TIMEOUT)) {
+                if (StoredSync.names(target).contains(request.sync())) {
+                    new StoredSync(target, request.sync()).stopWith(failure);
+                }
+            } catch (CdcException e) {
+                failure.addSuppressed(e);
+            }
+        }
+        return failure;
     }
 
     /** Work that has not committed is rolled back. Any thread may call it. */
