@@ -126,6 +126,7 @@ BEGIN
         BEGIN
             SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @start_time)), 0x00000000000000000000);
             SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @start_time ORDER BY start_lsn);
+            SET @past = COALESCE((SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE tran_end_time BETWEEN @start_time AND DATEADD(hour, 26, @start_time) AND start_lsn < @past ORDER BY sys.fn_cdc_increment_lsn(start_lsn)), @past);
             SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
             SET @from_lsn = (SELECT TOP (1) sys.fn_cdc_increment_lsn(start_lsn) FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
         END;
@@ -133,6 +134,7 @@ BEGIN
         BEGIN
             SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @end_time)), 0x00000000000000000000);
             SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @end_time ORDER BY start_lsn);
+            SET @past = COALESCE((SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE tran_end_time BETWEEN @end_time AND DATEADD(hour, 26, @end_time) AND start_lsn < @past ORDER BY sys.fn_cdc_increment_lsn(start_lsn)), @past);
             SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
             SET @to_lsn = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
         END;
@@ -225,6 +227,7 @@ BEGIN
         BEGIN
             SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @start_time)), 0x00000000000000000000);
             SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @start_time ORDER BY start_lsn);
+            SET @past = COALESCE((SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE tran_end_time BETWEEN @start_time AND DATEADD(hour, 26, @start_time) AND start_lsn < @past ORDER BY sys.fn_cdc_increment_lsn(start_lsn)), @past);
             SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
             SET @from_lsn = (SELECT TOP (1) sys.fn_cdc_increment_lsn(start_lsn) FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
         END;
@@ -232,6 +235,7 @@ BEGIN
         BEGIN
             SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N''largest less than'', DATEADD(hour, -2, @end_time)), 0x00000000000000000000);
             SET @past = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn >= @past AND tran_end_time >= @end_time ORDER BY start_lsn);
+            SET @past = COALESCE((SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE tran_end_time BETWEEN @end_time AND DATEADD(hour, 26, @end_time) AND start_lsn < @past ORDER BY sys.fn_cdc_increment_lsn(start_lsn)), @past);
             SET @past = COALESCE(@past, sys.fn_cdc_increment_lsn(@max_lsn));
             SET @to_lsn = (SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE start_lsn < @past ORDER BY start_lsn DESC);
         END;

@@ -117,6 +117,23 @@ class ClockSetBackTest {
     }
 
     @Test
+    void windowsGiveEachCommitOnceWhenTheServerMovesToAnotherZone() {
+        insertAt(300, 4);
+        insertAt(480, 5);
+        insertAt(540, 6);
+        TimeWindow first = TimeWindow.until(NOON.plusMinutes(500));
+        assertThat(keysIn(first)).containsExactly(4, 5);
+
+        insertAt(10, 7);
+        insertAt(350, 8);
+        insertAt(550, 9);
+        insertAt(610, 10);
+
+        assertThat(keysIn(first.next(NOON.plusMinutes(600)))).containsExactly(6, 7, 8, 9);
+        assertThat(keysIn(first)).containsExactly(4, 5);
+    }
+
+    @Test
     void windowsThatMeetInTheRepeatedHourGiveEachCommitOnce() {
         insertAt(10, 4);
         insertAt(40, 5);

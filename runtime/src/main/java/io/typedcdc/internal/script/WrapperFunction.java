@@ -239,7 +239,10 @@ public final class WrapperFunction {
         return lines;
     }
 
-    /** The search begins two hours before the time, which keeps it short and is more than a clock goes back. */
+    /**
+     * The search in log order begins two hours before the time, which keeps it short. A clock that goes back further has changed its zone,
+     * and a search by time finds what that leaves earlier in the log. It sorts by an expression, or the server might scan in log order.
+     */
     private void findInLogOrder(List<String> lines, String time, String bound, String value) {
         String first = "            SET @past = (SELECT TOP (1) start_lsn FROM " + COMMIT_TIMES
                 + " WHERE start_lsn >= @past AND tran_end_time %s " + time + " ORDER BY start_lsn);";
@@ -247,6 +250,9 @@ public final class WrapperFunction {
         lines.add("            SET @past = COALESCE(sys.fn_cdc_map_time_to_lsn(N'largest less than', DATEADD(hour, -2, "
                 + time + ")), 0x00000000000000000000);");
         lines.add(first.formatted(">="));
+        lines.add("            SET @past = COALESCE((SELECT TOP (1) start_lsn FROM " + COMMIT_TIMES
+                + " WHERE tran_end_time BETWEEN " + time + " AND DATEADD(hour, 26, " + time
+                + ") AND start_lsn < @past ORDER BY sys.fn_cdc_increment_lsn(start_lsn)), @past);");
         if (spec.wrappers().closedHighEndPoint()) {
             lines.add(first.formatted("<>"));
         }
