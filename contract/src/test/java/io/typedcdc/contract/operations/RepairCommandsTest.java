@@ -190,7 +190,7 @@ class RepairCommandsTest extends CommandCase {
         assertThat(JSON.std.mapFrom(cli(0, "rejected", "--format", "json")).toString())
                 .contains("retriable=true")
                 .doesNotContain("77777");
-        assertThat(cli(0, "status")).contains(", 3 set aside");
+        assertThat(cli(1, "status")).contains(", 3 set aside", "Run: typed-cdc rejected --sync copy");
         assertThat(cli(2, "rejected", "--retry", "nonsense")).contains("does not exist");
         cli(0, "rejected", "--discard", Remedy.part(lines.get(0), "^([^:]+):"));
         cli(0, "rejected", "--retry", Remedy.part(lines.get(2), "^([^:]+):"));
@@ -199,6 +199,7 @@ class RepairCommandsTest extends CommandCase {
         run(sync);
 
         assertThat(seen()).containsExactly("Insert box 5", "Insert box 4");
+        cli(0, "status");
         assertThat(cli(0, "rejected")).contains("No change is set aside.");
     }
 }

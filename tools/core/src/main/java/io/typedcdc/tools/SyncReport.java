@@ -114,6 +114,11 @@ public record SyncReport(
                     .or(() -> lag(name, tables, state, request.maxLag()))
                     .ifPresent(problems::add);
         }
+        long setAside = tables.stream().mapToLong(Table::rejected).sum();
+        if (setAside > 0) {
+            problems.add(setAside + " change(s) are set aside until you retry or discard them. Run: "
+                    + Hints.command("rejected", name));
+        }
         return new SyncReport(name, state, checkpoint.passed(), stop, otherSource, tables, problems);
     }
 
