@@ -144,6 +144,31 @@ class JobsInTargetTest extends ProjectCase {
     }
 
     @Test
+    void retireWaitsForThoseThatHaveNotRunSinceTheTableWasRenamed() throws Exception {
+        try (URLClassLoader deployed = project.deploy();
+                CdcSync sync = CdcSync.builder("audit")
+                        .source(db.dataSource())
+                        .target(target.dataSource())
+                        .onChange(Project.table(deployed, "Customer"), (change, connection) -> {})
+                        .build()) {
+            sync.runOnce();
+        }
+        runJob(job -> job);
+        alter(
+                "INSERT INTO customers (id) VALUES (1)",
+                "EXEC sp_rename 'customers', 'clients', 'OBJECT'",
+                "ALTER TABLE clients ADD tier int");
+        project.edit("Customer", "\"customers\")", "\"clients\") @CdcCapture(instance = \"dbo_customers\")");
+        project.cli("snapshot", "--table", "clients").expect(0);
+        project.compile().expect(0);
+        project.cli("migrate", "--yes").expect(0);
+        db.heartbeat();
+
+        assertThat(retire(upToDate("other")).expect(2)).contains("the target has them: audit, nightly");
+        assertThat(instances()).hasSize(2);
+    }
+
+    @Test
     void theLibraryAlsoWaitsForAJobThatIsNotListed() throws Exception {
         runJob(job -> job);
         rollOver();

@@ -14,11 +14,14 @@ import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.sink.Checkpoints;
+import io.typedcdc.internal.source.CaptureState;
+import io.typedcdc.internal.source.TableIdentity;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
@@ -101,20 +104,29 @@ public final class Retire {
         return readers.isEmpty() ? List.of(new Reader(name, true, Optional::empty)) : readers;
     }
 
-    /** The tables that have an old instance, as the source spells them. */
-    private static Set<TableName> rollingOver(Entities entities, DataSource source) {
+    /** The capture instances of the tables that have an old one. */
+    private static List<CaptureState.Instance> rollingOver(Entities entities, DataSource source) {
         try (Db db = Db.open(source, "source")) {
             SourceSchema schema = SchemaReader.captured(
                     db, entities.specs().stream().map(TableSpec::table).toList());
-            return entities.specs().stream()
+            Set<TableName> tables = entities.specs().stream()
                     .filter(spec -> schema.family(spec).size() > 1)
                     .flatMap(spec -> schema.table(spec.table()).stream())
                     .map(table -> table.name())
                     .collect(Collectors.toSet());
+            return CaptureState.read(db).stream()
+                    .flatMap(state -> state.instances().stream())
+                    .filter(instance -> tables.contains(instance.table()))
+                    .toList();
         }
     }
 
-    private static List<Reader> readersIn(DataSource target, Set<TableName> tables, List<String> consumers) {
+    private static List<Reader> readersIn(
+            DataSource target, List<CaptureState.Instance> instances, List<String> consumers) {
+        // A reader that has not run since a table was renamed knows it only by its instances.
+        Predicate<TableIdentity> concerned = read -> instances.stream()
+                .anyMatch(it -> read.instances().contains(it.capture().identity())
+                        || it.table().quoted().equalsIgnoreCase(read.name().quoted()));
         List<Reader> readers = new ArrayList<>();
         try (Db db = Db.open(target, "target")) {
             for (String name : Checkpoints.names(db)) {
@@ -124,16 +136,16 @@ public final class Retire {
                 }
                 Checkpoint checkpoint = Checkpoints.read(db, name);
                 boolean reads = checkpoint.states().values().stream()
-                        .anyMatch(state -> tables.stream()
-                                .anyMatch(table -> table.quoted()
-                                        .equalsIgnoreCase(
-                                                state.identity().source().name().quoted())));
+                        .anyMatch(state -> concerned.test(state.identity().source()));
                 readers.add(new Reader(name, reads, checkpoint::passed));
             }
             for (BatchJob job : BatchJob.allIn(new Target(db))) {
                 readers.add(new Reader(
                         job.name(),
-                        tables.stream().anyMatch(job::mayRead),
+                        instances.stream().anyMatch(it -> job.mayRead(it.table()))
+                                || job.stored().stream()
+                                        .flatMap(it -> it.details().tables().values().stream())
+                                        .anyMatch(concerned),
                         () -> job.stored().flatMap(stored -> stored.state().processed())));
             }
         }
