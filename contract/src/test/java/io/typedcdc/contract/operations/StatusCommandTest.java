@@ -9,6 +9,7 @@ import io.typedcdc.CdcSetup;
 import io.typedcdc.CdcSync;
 import io.typedcdc.Replica;
 import io.typedcdc.SyncStatus;
+import io.typedcdc.contract.apply.TargetDatabase;
 import io.typedcdc.contract.apply.TargetKind;
 import io.typedcdc.contract.engine.TestDatabase;
 import io.typedcdc.internal.Waiting;
@@ -336,6 +337,33 @@ class StatusCommandTest extends CommandCase {
 
         cli(0, "run", "--table", "box", "--once");
         cli(0, "status");
+    }
+
+    @Test
+    void aSyncInAnotherSchemaDoesNotMakeAnEmptyOneHealthy() {
+        // In PostgreSQL, the jobs of other tests' schemas would show.
+        assumeTarget(TargetKind.MARIADB);
+        settle(copy(BOXES));
+
+        try (TargetDatabase empty = new TargetDatabase(kind)) {
+            assertThat(cli(source.dataSource(), empty.dataSource(), 1, "status"))
+                    .contains("No sync or batch job has reached");
+        }
+    }
+
+    @Test
+    void aRestoreShowsBeforeTheJobHasRunAgain() {
+        CdcControl job = CdcControl.of("nightly", source.dataSource(), target.dataSource(), BOXES);
+        source.mark();
+        job.markCdcStart();
+        // After a restore, another commit has the LSN.
+        target.execute(
+                "UPDATE \"typed_cdc_jobs\" SET \"details\" = REPLACE(\"details\", 'position.time=2', 'position.time=1')");
+        assertThat(cli(1, "status", "nightly")).contains("restored. Load the job's tables again.");
+
+        job.markInitialLoadStart();
+        job.markInitialLoadEnd();
+        cli(0, "status", "nightly");
     }
 
     @Test

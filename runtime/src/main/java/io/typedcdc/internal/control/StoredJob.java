@@ -83,7 +83,8 @@ public record StoredJob(String name, TableName stateTable, String text, JobDetai
                 .findFirst();
     }
 
-    private boolean hasDetails() {
+    /** False if SSIS or the first release has written the state since the details. */
+    public boolean hasDetails() {
         return state().follows(details.state());
     }
 

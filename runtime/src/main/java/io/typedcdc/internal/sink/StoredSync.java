@@ -3,6 +3,7 @@ package io.typedcdc.internal.sink;
 import io.typedcdc.CdcException;
 import io.typedcdc.CdcException.Code;
 import io.typedcdc.internal.apply.Target;
+import io.typedcdc.internal.dialect.Dialect;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
@@ -46,9 +47,11 @@ public final class StoredSync {
                 .toList();
     }
 
-    /** False if no sync has ever reached the target, or the login may not see that. */
+    /** False if no sync has ever reached the schemas that this connection looks in, or the login may not see that. */
     public static boolean anyHasBeenIn(Db db) {
-        return !new Target(db).dialect().schemasWith(db, CheckpointRow.TABLE).isEmpty();
+        Dialect dialect = new Target(db).dialect();
+        return dialect.searchPath(db).schemas().stream()
+                .anyMatch(dialect.schemasWith(db, CheckpointRow.TABLE)::contains);
     }
 
     /** With the requests that wait. */

@@ -49,6 +49,12 @@ public record JobReport(
         Optional<Duration> lag = here.flatMap(source::lagAfter);
         List<String> problems = new ArrayList<>();
         job.failure()
+                .or(
+                        () -> here.filter(lsn -> job.hasDetails()
+                                        && source.lacks(job.details().position()))
+                                .map(
+                                        lsn ->
+                                                "The source does not have its last commit, so it was restored. Load the job's tables again."))
                 .or(() -> here.filter(lsn -> read.stream().anyMatch(table -> source.lacksChangesAfter(lsn, table)))
                         .map(lsn ->
                                 "The source no longer has all changes after " + lsn + ". Load the job's tables again."))
