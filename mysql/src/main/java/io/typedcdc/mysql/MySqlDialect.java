@@ -377,8 +377,8 @@ public class MySqlDialect extends StandardDialect {
     }
 
     @Override
-    public void runScript(Db db, String what, String script) {
-        STATEMENT.matcher(script).results().forEach(statement -> db.execute(what, statement.group()));
+    public List<String> piecesOf(String script) {
+        return STATEMENT.matcher(script).results().map(it -> it.group().strip()).toList();
     }
 
     @Override

@@ -100,7 +100,9 @@ abstract class OneTargetCase {
                 .get(0);
         List<String> left = new ArrayList<>();
         for (DriftFinding finding : comparison.findings()) {
-            comparison.statement(finding).ifPresentOrElse(target::execute, () -> left.add(finding.remedy()));
+            comparison
+                    .statements(finding)
+                    .ifPresentOrElse(all -> all.forEach(target::execute), () -> left.add(finding.remedy()));
         }
         return left;
     }

@@ -79,14 +79,14 @@ public final class TargetComparison {
         // A table that the sync will refuse all the same stays as it is.
         if (comparison.findings().stream()
                 .anyMatch(it -> it.kind() != Kind.TARGET_COLUMN_TOO_NARROW
-                        && comparison.statement(it).isEmpty())) {
+                        && comparison.findings.statement(it).isEmpty())) {
             return List.of();
         }
         return Stream.concat(
                         comparison.findings().stream()
                                 .filter(it -> it.kind() == Kind.TARGET_COLUMN_MISSING
                                         || it.kind() == Kind.TARGET_COLUMN_TOO_NARROW)
-                                .flatMap(it -> comparison.statement(it).stream()),
+                                .flatMap(it -> comparison.findings.statement(it).stream()),
                         comparison.unwritten(catalog).stream()
                                 .filter(column -> !column.nullable()
                                         && catalog.uniqueKeys().stream()
@@ -110,9 +110,9 @@ public final class TargetComparison {
         return findings.list();
     }
 
-    /** The target's own DDL for one of the findings, if a statement can settle it without a loss. */
-    public Optional<String> statement(DriftFinding finding) {
-        return findings.statement(finding);
+    /** The target's own DDL for one of the findings, if statements can settle it without a loss. */
+    public Optional<List<String>> statements(DriftFinding finding) {
+        return findings.statement(finding).map(dialect::piecesOf);
     }
 
     /** For each column that holds times as text, the statements that give it a time type and lose nothing. */

@@ -143,9 +143,9 @@ public interface Dialect extends CatalogDialect, StatementDialect {
     /** A select list and the way to read it. */
     record Selection(String sql, Results.RowReader<@Nullable Object[]> reader) {}
 
-    /** Runs statements that this dialect has written, with semicolons between them. */
-    default void runScript(Db db, String what, String script) {
-        db.execute(what, script);
+    /** Statements that this dialect has written with semicolons between them, in pieces that a connection takes. */
+    default List<String> piecesOf(String script) {
+        return List.of(script);
     }
 
     /** Whether one text may have several statements. */

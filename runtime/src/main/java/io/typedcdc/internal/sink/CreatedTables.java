@@ -70,7 +70,9 @@ final class CreatedTables {
                     // What the table then cannot take stops the sync, with its own remedy.
                     orWarn(
                             "alter " + table.name(),
-                            () -> target.dialect().runScript(target.db(), "alter " + table.name(), statement));
+                            () -> target.dialect()
+                                    .piecesOf(statement)
+                                    .forEach(it -> target.db().execute("alter " + table.name(), it)));
                 }
             }
         }

@@ -203,15 +203,15 @@ public final class Migration {
                                 + " is replicated under another name, change that table instead. If it is not replicated, nothing is needed.");
                 continue;
             }
-            target.statement(finding)
+            target.statements(finding)
                     .ifPresentOrElse(
-                            statement -> add(
+                            statements -> add(
                                     Step.TARGET,
                                     finding.table()
                                             + finding.column()
                                                     .map(name -> "." + name)
                                                     .orElse(""),
-                                    List.of(statement)),
+                                    statements),
                             () -> leave(finding));
         }
     }
