@@ -87,7 +87,8 @@ class RunTest extends RunCase {
         String message = once("--table Sales.Orders --hash ssn").expect(0);
         assertThat(targetColumns("Sales.Orders")).doesNotContain("note");
         migrate(message);
-        once("--table Sales.Orders --hash ssn").expect(0);
+        once("--table Sales.Orders --hash ssn").expect(2);
+        once("--table Sales.Orders --hash ssn --with-column Note").expect(0);
         assertThat(target.column("SELECT Note FROM Sales.Orders")).containsExactly("one");
     }
 

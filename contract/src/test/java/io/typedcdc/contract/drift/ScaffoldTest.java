@@ -51,6 +51,21 @@ class ScaffoldTest extends ProjectCase {
     }
 
     @Test
+    void tablesWhoseInstancesWouldHaveOneName() throws IOException {
+        alter(
+                "CREATE SCHEMA a",
+                "CREATE SCHEMA a_b",
+                "CREATE TABLE a.b_c (id int PRIMARY KEY)",
+                "CREATE TABLE a_b.c (id int PRIMARY KEY)");
+
+        project.cli("scaffold", "--table", "a*.*").expect(0);
+        project.compile().expect(0);
+        project.cli("install").expect(0);
+
+        assertThat(instances()).hasSize(2).contains("a_b_c");
+    }
+
+    @Test
     void oneTableThatIsNotCapturedYetAndNoFileIsOverwrittenUnasked() throws IOException {
         project.cli("scaffold", "--table", "customers", "--omit-types").expect(0);
         project.cli("snapshot", "--table", "customers").expect(0);

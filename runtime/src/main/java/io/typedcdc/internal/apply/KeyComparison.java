@@ -76,6 +76,9 @@ final class KeyComparison {
                 .anyMatch(index -> index.stream().limit(key.size()).toList().containsAll(key))) {
             return;
         }
+        String oldKey = catalog.uniqueKeys().stream().anyMatch(CatalogTable.UniqueKey::primary)
+                ? " If the source's key has changed, drop the table's primary key first."
+                : "";
         boolean partitioned = !catalog.partitionedBy().isEmpty();
         String columns = Stream.concat(
                         key.stream(), wider.stream().limit(partitioned ? 0 : 1).flatMap(List::stream))
@@ -86,7 +89,9 @@ final class KeyComparison {
                 Kind.TARGET_KEY_UNSUITABLE,
                 Subject.ENTITY,
                 new Sides((partitioned ? "an index on " : "a unique index on ") + key, "none"),
-                partitioned || !wider.isEmpty() ? "No index begins with the key." : "Nothing makes the key unique.",
+                partitioned || !wider.isEmpty()
+                        ? "No index begins with the key."
+                        : "Nothing makes the key unique." + oldKey,
                 partitioned
                         ? findings.run("CREATE INDEX ON " + dialect.quote(name) + columns)
                         : "Run: ALTER TABLE " + dialect.quote(name)

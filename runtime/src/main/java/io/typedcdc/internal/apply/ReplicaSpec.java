@@ -126,9 +126,9 @@ public final class ReplicaSpec<E, K> implements Cloneable {
         return with(copy -> copy.masks = Map.copyOf(all));
     }
 
-    /** Whether some of the source's values must not reach the target. */
+    /** Whether some of the entity's values must not reach the target. The command line also leaves out columns that it lacks. */
     public boolean hidesValues() {
-        return !leftOut.isEmpty() || !masks.isEmpty();
+        return !masks.isEmpty() || source.columns().stream().anyMatch(column -> leftOut.contains(column.name()));
     }
 
     public @Nullable Predicate<? super E> filter() {

@@ -46,7 +46,7 @@ final class CheckCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        DriftReport report = Check.run(entities.load(source, this::note), source.get(), target.find());
+        DriftReport report = Check.run(entities.load(source, target.find(), this::note), source.get(), target.find());
         emit(output, format.write(report, new SourceLines(Path.of(""), sources.roots)));
         if (output != null) {
             out().println(report.summary());

@@ -58,7 +58,8 @@ final class MigrateCommand extends BaseCommand {
     @Override
     public Integer call() {
         new Migrate(
-                        entities.load(source, this::note).requireCompiled(entities.places(), sources.roots),
+                        entities.load(source, target.find(), this::note)
+                                .requireCompiled(entities.places(), sources.roots),
                         source.get(),
                         target.find(),
                         consumers,

@@ -43,7 +43,8 @@ final class MigrationCommand extends BaseCommand {
     @Override
     public Integer call() {
         out().print(Migration.plan(
-                        entities.load(source, this::note).requireCompiled(entities.places(), sources.roots),
+                        entities.load(source, target.find(), this::note)
+                                .requireCompiled(entities.places(), sources.roots),
                         source.get(),
                         target.find(),
                         consumers)

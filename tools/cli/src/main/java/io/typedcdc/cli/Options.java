@@ -155,7 +155,11 @@ final class Options {
         }
 
         Entities load(Source source, Consumer<String> notes) {
-            return compiled().orElseGet(() -> byPattern().load(source.get(), notes));
+            return load(source, Optional.empty(), notes);
+        }
+
+        Entities load(Source source, Optional<Database> target, Consumer<String> notes) {
+            return compiled().orElseGet(() -> byPattern().load(source.get(), target, notes));
         }
 
         private static void refuseIf(boolean condition, String problem) {

@@ -34,7 +34,8 @@ final class RetireCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        out().println(Retire.run(entities.load(source, this::note), source.get(), target.find(), consumers));
+        out().println(Retire.run(
+                entities.load(source, target.find(), this::note), source.get(), target.find(), consumers));
         return Main.CLEAN;
     }
 }

@@ -33,7 +33,7 @@ final class VerifyCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        Entities selected = entities.load(source, this::note);
+        Entities selected = entities.load(source, target.find(), this::note);
         Verify result =
                 withProgress("Comparing", progress -> Verify.run(selected, source.get(), target.get(), sync, progress));
         result.lines().forEach(out()::println);

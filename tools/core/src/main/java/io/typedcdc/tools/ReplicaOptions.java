@@ -10,9 +10,12 @@ import io.typedcdc.Replica;
 import io.typedcdc.TableColumn;
 import io.typedcdc.internal.apply.Mask;
 import io.typedcdc.internal.apply.ReplicaSpec;
+import io.typedcdc.internal.catalog.CatalogColumn;
 import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.model.Naming;
 import io.typedcdc.internal.model.TableName;
+import io.typedcdc.spi.Codec;
+import io.typedcdc.spi.MappedColumn;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -83,8 +86,12 @@ public record ReplicaOptions(
                 || ColumnPatterns.of("--hash", hashed).match(table, column);
     }
 
-    /** The table's replica, as a sync's builder takes it. */
-    <E, K> Replica<E, K> replicaOf(CdcTable<E, K> table) {
+    /**
+     * The table's replica, as a sync's builder takes it.
+     *
+     * @param unread columns that the entity lacks, and that the sync is to remember as left out
+     */
+    <E, K> Replica<E, K> replicaOf(CdcTable<E, K> table, List<CatalogColumn> unread) {
         ReplicaSpec<E, K> spec = specOf(table);
         Replica<E, K> plain = Replica.of(table);
         Replica<E, K> replica =
@@ -103,6 +110,10 @@ public record ReplicaOptions(
             } else if (spec.masks().containsKey(column.name())) {
                 replica = replica.hash(column, secretBytes());
             }
+        }
+        for (CatalogColumn column : unread) {
+            replica = replica.leaveOut(
+                    new MappedColumn<>(-1, column.name(), column.type().toString(), column.name(), Codec.STORED));
         }
         replica = spec.naming() == null ? replica : replica.targetNaming(spec.naming());
         replica = metadataColumns ? replica.metadataColumns() : replica;

@@ -2,10 +2,12 @@ package io.typedcdc.tools;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.typedcdc.CdcException;
 import io.typedcdc.Lsn;
 import io.typedcdc.internal.engine.Checkpoint;
 import io.typedcdc.internal.engine.DestinationState;
 import io.typedcdc.internal.engine.Identity;
+import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.ReplicaDefinition;
 import io.typedcdc.internal.source.TableList;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** What a sync has done so far with each of the source's tables, as its checkpoint says. */
@@ -36,6 +39,20 @@ final class Replicated {
                         (a, b) -> a.isBefore(b) ? a : b));
     }
 
+    static List<Replicated> allIn(DataSource target, List<TableList.Table> listed) {
+        try (Db db = Db.open(target, "target")) {
+            return Replicas.syncsIn(db).values().stream()
+                    .map(it -> new Replicated(it, listed))
+                    .toList();
+        } catch (CdcException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            // A command that needs the checkpoints says so itself, and retire can do without an unreadable one.
+            return List.of();
+        }
+    }
+
     /** Also those that it no longer keeps up to date. */
     Set<TableName> tables() {
         return positions.keySet();
@@ -54,12 +71,11 @@ final class Replicated {
         return positions.get(table);
     }
 
-    /** The ids of the columns that it has been reading. */
-    Set<Integer> columnIds(TableName table) {
+    /** Whether it has been reading the column. */
+    boolean reads(TableName table, int columnId) {
         return identities(table)
                 .filter(it -> isOf(table, it))
-                .flatMap(it -> it.source().columnTypes().keySet().stream())
-                .collect(toSet());
+                .anyMatch(it -> it.source().columnTypes().containsKey(columnId));
     }
 
     /** The columns that it has left out or hashed, in this table or in one that had its name. */

@@ -12,6 +12,7 @@ import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.sink.StoredSync;
 import io.typedcdc.internal.sink.SyncTables;
 import io.typedcdc.internal.source.Installation;
+import io.typedcdc.internal.source.TableList;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -206,8 +207,35 @@ public final class Replication {
         return builder.build();
     }
 
-    /** A plan whose tables are all captured. It leaves out a newcomer that cannot be installed now, as while it is locked. */
+    /** A plan whose tables are all captured. It tries again after a failure while a second process was enabling the same tables. */
     private ReplicationPlan installedPlan() {
+        while (true) {
+            long before = capturedTables();
+            AtomicInteger enabled = new AtomicInteger();
+            try {
+                return installedPlan(enabled);
+            } catch (CdcException e) {
+                if (stopped || e.isTransient() || capturedTables() <= before + enabled.get()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Counts only where this process may enable tables by pattern. An entity's install can also fail at its wrappers. */
+    private long capturedTables() {
+        if (!request.install() || request.entities().isPresent()) {
+            return 0;
+        }
+        try (Db source = Db.open(request.source(), "source")) {
+            return TableList.tables(source).stream()
+                    .filter(TableList.Table::captured)
+                    .count();
+        }
+    }
+
+    /** Leaves out a newcomer that cannot be installed now, as while it is locked. */
+    private ReplicationPlan installedPlan(AtomicInteger enabled) {
         Map<TableName, CdcException> failed = new HashMap<>();
         while (true) {
             ReplicationPlan plan = new ReplicationPlan(request, failed);
@@ -222,12 +250,10 @@ public final class Replication {
             }
             AtomicInteger done = new AtomicInteger();
             try {
-                Installation.run(
-                                request.source(),
-                                tables,
-                                CAPTURE_WAIT,
-                                count ->
-                                        notes.accept("Enabled capture for " + tables.get(done.getAndIncrement()) + "."))
+                Installation.run(request.source(), tables, CAPTURE_WAIT, count -> {
+                            enabled.incrementAndGet();
+                            notes.accept("Enabled capture for " + tables.get(done.getAndIncrement()) + ".");
+                        })
                         .findings()
                         .forEach(finding -> notes.accept(finding.message()));
                 return plan;

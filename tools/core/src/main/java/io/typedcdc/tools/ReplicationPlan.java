@@ -167,7 +167,7 @@ final class ReplicationPlan {
     private TableSelection.Selected select(Db source, List<TableList.Table> tables) {
         Set<CaptureInstance> instances = instancesOf(tables, source);
         listing = listing(tables, instances);
-        return request.selection().select(source, tables, known, instances, request.sync());
+        return request.selection().select(source, tables, known, List.of(known), instances, request.sync());
     }
 
     /** Whether a wildcard has brought in a table that somebody created later. Such a table must not stop the others. */
@@ -182,12 +182,10 @@ final class ReplicationPlan {
     private void requireStillHidden(TableSpec spec) {
         TableName table = spec.table();
         Set<String> hidden = known.hidden(table);
-        ColumnPatterns asked =
-                ColumnPatterns.of("--with-column", request.selection().withColumns());
         for (ColumnSpec column : spec.columns()) {
             if (hidden.contains(column.name())
                     && !request.replicas().hides(table, column.name())
-                    && !asked.match(table, column.name())) {
+                    && !request.selection().asksFor(table, column.name())) {
                 String name = Hints.quoted(NamePattern.naming(table.schema(), table.name(), column.name()));
                 throw new CdcException(
                         Code.INVALID_ARGUMENT,
@@ -196,6 +194,19 @@ final class ReplicationPlan {
                                 + ". To copy its real values from now on, add --with-column " + name + ".");
             }
         }
+    }
+
+    /** Hidden columns that are masked or not captured. That can change, so the sync remembers them until they are asked for. */
+    private List<CatalogColumn> hiddenUnread(TableSpec spec, SourceSchema schema) {
+        TableName table = spec.table();
+        Set<String> hidden = known.hidden(table);
+        List<CatalogColumn> read = schema.mappedColumns(spec).orElseThrow();
+        return schema.table(table).orElseThrow().columns().stream()
+                .filter(column -> read.stream().noneMatch(it -> it.id() == column.id()))
+                .filter(column -> request.replicas().hides(table, column.name())
+                        || (hidden.contains(column.name())
+                                && !request.selection().asksFor(table, column.name())))
+                .toList();
     }
 
     private void takeAll(
@@ -253,7 +264,8 @@ final class ReplicationPlan {
             requireInstallable(toInstall, schema, source);
         }
         List<Replica<?, ?>> more = specs.stream()
-                .<Replica<?, ?>>map(spec -> request.replicas().replicaOf(ListTable.of(spec)))
+                .<Replica<?, ?>>map(
+                        spec -> request.replicas().replicaOf(ListTable.of(spec), hiddenUnread(spec, schema)))
                 .toList();
         specs.stream()
                 .filter(spec -> isNewcomer(spec.table()) && !toInstall.contains(spec))

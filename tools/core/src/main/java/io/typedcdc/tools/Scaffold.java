@@ -108,10 +108,11 @@ public final class Scaffold {
                         .sorted(Comparator.comparing(table -> table.name().quoted()))
                         .toList()
                 : tables.stream().flatMap(name -> schema.table(name).stream()).toList();
+        Set<String> taken = TableDescription.instanceNames(schema);
         for (CatalogTable table : whole) {
             if (schema.instancesOf(table).isEmpty()) {
                 chosen.add(new EntitySource(
-                        schema, table, TableDescription.of(schema, table).family(), null));
+                        schema, table, TableDescription.of(schema, table).takeInstanceName(taken), null));
             }
             schema.instancesOf(table).forEach(instance -> chosen.add(of(schema, table, instance)));
         }

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +37,17 @@ public record TableDescription(
         return new TableDescription(schema, table, own.isEmpty() ? null : own.get(own.size() - 1));
     }
 
-    /** Stays with the older instance while it has columns that a reader needs, and somebody else's newer one lacks. */
-    TableDescription keeping(Set<Integer> columnIds) {
+    /** Stays with the older instance while it has columns that a reader needs, and the newer one lacks. */
+    TableDescription keeping(Predicate<CatalogColumn> needed) {
         if (instance == null) {
             return this;
         }
         InstanceSchema newest = instance;
         TableDescription older =
                 new TableDescription(schema, table, schema.instancesOf(table).get(0));
-        boolean loses = table.columns().stream()
-                .anyMatch(it -> columnIds.contains(it.id()) && older.hasValues(it) && !newest.captures(it));
-        return loses && InstanceFamily.version(older.family(), newest.name()) == 0 ? older : this;
+        boolean loses =
+                table.columns().stream().anyMatch(it -> needed.test(it) && older.hasValues(it) && !newest.captures(it));
+        return loses ? older : this;
     }
 
     /**
@@ -127,6 +128,13 @@ public record TableDescription(
                         .map(schema.instancesOf(table)::contains)
                         .orElse(true);
         return isSuccessor ? first : instance.name();
+    }
+
+    /** The names that a new instance cannot have. */
+    static Set<String> instanceNames(SourceSchema schema) {
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        schema.instances().forEach(it -> taken.addAll(List.of(it.name(), InstanceFamily.firstName(it.name()))));
+        return taken;
     }
 
     /** A name for a new instance that leaves room for a version, and that is not among the {@code taken}. It is added to them. */

@@ -11,7 +11,6 @@ import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.CaptureSpec;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
-import io.typedcdc.internal.script.InstanceFamily;
 import io.typedcdc.internal.source.CaptureInstance;
 import io.typedcdc.internal.source.TableList;
 import io.typedcdc.processor.drift.EntitiesFile;
@@ -23,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
@@ -53,10 +51,17 @@ public record TableSelection(
             boolean provisional,
             Map<TableName, CdcException> refused) {}
 
-    /** Tells {@code notes} of each column that the entities do not map. */
-    public Entities load(DataSource source, Consumer<String> notes) {
+    /**
+     * Tells {@code notes} of each column that the entities do not map.
+     *
+     * @param target if its syncs stay with a table's older capture instance, so does the entity
+     */
+    public Entities load(DataSource source, Optional<? extends DataSource> target, Consumer<String> notes) {
         try (Db db = Db.open(source, "source")) {
-            Selected selected = select(db, TableList.tables(db), Replicated.NOTHING, List.of(), "NAME");
+            List<TableList.Table> listed = TableList.tables(db);
+            List<Replicated> readers =
+                    target.map(it -> Replicated.allIn(it, listed)).orElse(List.of());
+            Selected selected = select(db, listed, Replicated.NOTHING, readers, List.of(), "NAME");
             selected.refused().values().stream().findFirst().ifPresent(refusal -> {
                 throw refusal;
             });
@@ -68,9 +73,19 @@ public record TableSelection(
         }
     }
 
-    /** @param known what {@code sync} has done so far */
+    /**
+     * Looks at the source as it is now.
+     *
+     * @param known what {@code sync} has done so far
+     * @param readers the syncs that are to keep their columns
+     */
     Selected select(
-            Db db, List<TableList.Table> listed, Replicated known, Collection<CaptureInstance> instances, String sync) {
+            Db db,
+            List<TableList.Table> listed,
+            Replicated known,
+            List<Replicated> readers,
+            Collection<CaptureInstance> instances,
+            String sync) {
         List<TableName> names = tables.among(db, listed, known.current());
         SourceSchema schema = SchemaReader.captured(db, names);
         Columns columns = new Columns(
@@ -81,14 +96,15 @@ public record TableSelection(
         columns.leftOut.requireAllIn(schema.tables().values());
         columns.asked.requireAllIn(schema.tables().values());
         tables.idleExclusions(listed).map(TablePatterns::idle).forEach(columns.notes::add);
-        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        schema.instances().forEach(it -> taken.addAll(List.of(it.name(), InstanceFamily.firstName(it.name()))));
+        Set<String> taken = TableDescription.instanceNames(schema);
 
         List<TableSpec> specs = new ArrayList<>();
         Map<TableName, CdcException> refused = new LinkedHashMap<>();
         boolean provisional = false;
         for (CatalogTable table : schema.tables().values()) {
-            TableDescription newest = TableDescription.of(schema, table).keeping(known.columnIds(table.name()));
+            TableDescription newest = TableDescription.of(schema, table)
+                    .keeping(column -> !columns.leftOut.match(table.name(), column.name())
+                            && readers.stream().anyMatch(it -> it.reads(table.name(), column.id())));
             TableDescription read = columns.keyOf(newest).isEmpty()
                     ? newest.withoutKeyAt(known.position(table.name()), instances)
                     : newest;
@@ -105,6 +121,10 @@ public record TableSelection(
             }
         }
         return new Selected(schema, specs, columns.notes, columns.lacks, provisional, refused);
+    }
+
+    boolean asksFor(TableName table, String column) {
+        return ColumnPatterns.of("--with-column", withColumns).match(table, column);
     }
 
     private TableSpec specOf(TableDescription read, List<String> toCapture, Columns columns, Set<String> taken) {
@@ -196,13 +216,13 @@ public record TableSelection(
                             || Successor.wasAdded(name, instance)) {
                         names.add(name);
                         lacks.add("Column " + table + "." + name + " is not captured yet, and so not replicated."
-                                + " Name it in --leave-out, or run: " + migrate(described)
+                                + " Name it in --leave-out, or " + migrate(described)
                                 + (asked.match(table, name) ? " " + option : ""));
                     } else {
                         note(
                                 table,
                                 name,
-                                instance.name() + " does not capture it. To add it, run: " + migrate(described) + " "
+                                instance.name() + " does not capture it. To add it, " + migrate(described) + " "
                                         + option);
                     }
                 }
@@ -225,7 +245,13 @@ public record TableSelection(
                     .map(column -> " --leave-out "
                             + Hints.quoted(NamePattern.naming(table.schema(), table.name(), column.name())))
                     .collect(Collectors.joining());
-            return "typed-cdc migrate --table " + Hints.quoted(NamePattern.naming(table.schema(), table.name()))
+            InstanceSchema newest =
+                    TableDescription.of(described.schema(), described.table()).instance();
+            String inTheWay = newest == null || newest.equals(described.instance())
+                    ? ""
+                    : "drop " + newest.name() + " with sys.sp_cdc_disable_table once nobody reads it, and ";
+            return inTheWay + "run: typed-cdc migrate --table "
+                    + Hints.quoted(NamePattern.naming(table.schema(), table.name()))
                     + uncaptured + (acceptSizeLimit ? " --accept-size-limit" : "")
                     + (described.schema().instancesOf(described.table()).size() > 1
                             ? " --consumer " + Hints.quoted(sync)
