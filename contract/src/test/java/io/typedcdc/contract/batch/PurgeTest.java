@@ -12,10 +12,13 @@ import io.typedcdc.contract.apply.Item;
 import io.typedcdc.contract.apply.ItemCdc;
 import io.typedcdc.contract.apply.TargetKind;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 
 /** Purging change rows behind the slowest consumer. */
 class PurgeTest extends JobCase {
@@ -73,6 +76,33 @@ class PurgeTest extends JobCase {
         job("hourly").inTable(target.spareSchema(), "progress").markCdcStart();
 
         assertThat(keptAfterPurging(job)).isEqualTo(row(1, 2));
+    }
+
+    @Test
+    void keepsWhatAnUnlistedJobNeedsThatBeginsItsRangeDuringThePurge() {
+        job.markCdcStart();
+        commit("DELETE FROM item WHERE id = 1");
+        source.mark();
+        job("listed").markCdcStart();
+        AtomicInteger connections = new AtomicInteger();
+        DataSource states = new DelegatingDataSource(target.dataSource()) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                // The first is for the listed job's position, and the second for the search.
+                if (connections.incrementAndGet() == 2) {
+                    commit("DELETE FROM item WHERE id = 2");
+                    nextRange();
+                }
+                return super.getConnection();
+            }
+        };
+
+        CdcPurge.run(
+                source.dataSource(),
+                List.of(CdcControl.of("listed", source.dataSource(), states, ItemCdc.TABLE)),
+                ItemCdc.TABLE);
+
+        assertThat(source.column(KEPT)).isEqualTo(row(1, 2));
     }
 
     @Test

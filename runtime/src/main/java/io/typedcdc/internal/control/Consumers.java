@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -42,23 +44,27 @@ public final class Consumers {
      * that has lost changes already is left out, as it must load again anyway.
      */
     public static List<CdcConsumer> foundIn(DataSource target, Db source, List<? extends CdcTable<?, ?>> tables) {
-        Consumers search = new Consumers(SourceView.read(source, tables).gaps());
-        List<CdcConsumer> found = new ArrayList<>();
+        List<Map.Entry<String, Function<Consumers, Stream<Lsn>>>> stored = new ArrayList<>();
         try (Db db = Db.open(target, "target")) {
             for (String sync : readable("the syncs", () -> Checkpoints.names(db).stream())) {
-                add(found, sync, () -> search.needs(Checkpoints.read(db, sync)));
+                for (Checkpoint checkpoint : readable(sync, () -> Stream.of(Checkpoints.read(db, sync)))) {
+                    stored.add(Map.entry(sync, search -> search.needs(checkpoint)));
+                }
             }
             Target jobs = new Target(db);
             for (TableName table : StateTable.namesIn(jobs)) {
                 boolean near = table.schema().equals(jobs.defaultSchema());
                 for (StoredJob job : readable("the jobs of " + table, () -> StateTable.jobsIn(jobs, table))) {
-                    add(
-                            found,
+                    stored.add(Map.entry(
                             job.name(),
-                            () -> near && job.tables().isEmpty() ? search.mayNeed(job) : search.needs(job));
+                            search -> near && job.tables().isEmpty() ? search.mayNeed(job) : search.needs(job)));
                 }
             }
         }
+        // The source is read last, or one that has just gone past its head would seem to read another log.
+        Consumers search = new Consumers(SourceView.read(source, tables).gaps());
+        List<CdcConsumer> found = new ArrayList<>();
+        stored.forEach(it -> add(found, it.getKey(), () -> it.getValue().apply(search)));
         return found;
     }
 
