@@ -9,20 +9,14 @@ import io.typedcdc.CdcException.Code;
 import io.typedcdc.CdcTable;
 import io.typedcdc.Replica;
 import io.typedcdc.StartPoint;
-import io.typedcdc.internal.apply.RowShape;
 import io.typedcdc.internal.apply.Target;
-import io.typedcdc.internal.apply.TargetComparison;
-import io.typedcdc.internal.apply.TargetTable;
 import io.typedcdc.internal.catalog.CatalogColumn;
-import io.typedcdc.internal.catalog.CatalogTable;
 import io.typedcdc.internal.drift.Comparison;
 import io.typedcdc.internal.drift.Refusal;
 import io.typedcdc.internal.drift.SchemaReader;
 import io.typedcdc.internal.drift.ServerCheck;
 import io.typedcdc.internal.drift.SourceSchema;
 import io.typedcdc.internal.engine.Checkpoint;
-import io.typedcdc.internal.engine.DestinationState;
-import io.typedcdc.internal.engine.Identity;
 import io.typedcdc.internal.jdbc.Db;
 import io.typedcdc.internal.model.ColumnSpec;
 import io.typedcdc.internal.model.EntityMapping;
@@ -30,20 +24,13 @@ import io.typedcdc.internal.model.ListTable;
 import io.typedcdc.internal.model.TableName;
 import io.typedcdc.internal.model.TableSpec;
 import io.typedcdc.internal.sink.Checkpoints;
-import io.typedcdc.internal.sink.ReplicaDefinition;
 import io.typedcdc.internal.source.CaptureInstance;
 import io.typedcdc.internal.source.TableList;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** The replicas that a command-line sync is to have, as both databases are at present. Making a plan changes neither. */
 final class ReplicationPlan {
@@ -55,11 +42,6 @@ final class ReplicationPlan {
     private final List<CdcTable<?, ?>> uncaptured = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final List<String> lacks = new ArrayList<>();
-    /** The source table of each target table. */
-    private final SortedMap<TableName, TableName> sources;
-    /** The target tables that the sync has written. */
-    private final Map<TableName, Identity.Table> own;
-
     private boolean provisional;
     private List<Object> listing = List.of();
 
@@ -73,22 +55,14 @@ final class ReplicationPlan {
                     : Checkpoint.none(List.of());
             List<TableList.Table> tables = TableList.tables(source);
             known = new Replicated(stored, tables);
-            Target target = new Target(db);
-            Comparator<TableName> order =
-                    Comparator.comparing(TableName::quoted, target.dialect().nameOrder());
-            sources = new TreeMap<>(order);
-            own = new TreeMap<>(order);
-            stored.states().values().stream()
-                    .flatMap(state -> Optional.ofNullable(state.identity().target()).stream())
-                    .forEach(table -> own.put(table.name(), table));
-
+            PlannedTargets targets = new PlannedTargets(request, stored, new Target(db), notes::add);
             TableSelection.Selected selected = request.entities()
                     .map(entities -> select(entities, source))
                     .orElseGet(() -> select(source, tables));
             request.replicas().requireAllIn(selected.schema().tables().values());
             selected.specs().forEach(this::requireStillHidden);
-            takeAll(selected, failed, source, target);
-            noteAbandoned();
+            takeAll(selected, failed, source, targets);
+            lacks.addAll(targets.abandoned());
         }
     }
 
@@ -210,7 +184,7 @@ final class ReplicationPlan {
     }
 
     private void takeAll(
-            TableSelection.Selected selected, Map<TableName, CdcException> failed, Db source, Target target) {
+            TableSelection.Selected selected, Map<TableName, CdcException> failed, Db source, PlannedTargets targets) {
         notes.addAll(selected.notes());
         lacks.addAll(selected.lacks());
         provisional = selected.provisional();
@@ -218,13 +192,13 @@ final class ReplicationPlan {
         SourceSchema schema = selected.schema();
         Map<Boolean, List<TableSpec>> isNew =
                 selected.specs().stream().collect(partitioningBy(spec -> isNewcomer(spec.table())));
-        take(isNew.getOrDefault(false, List.of()), schema, source, target);
+        take(isNew.getOrDefault(false, List.of()), schema, source, targets);
         for (TableSpec spec : isNew.getOrDefault(true, List.of())) {
             try {
                 Optional.ofNullable(failed.get(spec.table()))
                         .ifPresentOrElse(
                                 failure -> leave(spec.table(), failure),
-                                () -> take(List.of(spec), schema, source, target));
+                                () -> take(List.of(spec), schema, source, targets));
             } catch (CdcException e) {
                 passOver(spec.table(), e);
             }
@@ -249,7 +223,7 @@ final class ReplicationPlan {
     }
 
     /** Adds all of the tables to the plan, or refuses them. */
-    private void take(List<TableSpec> specs, SourceSchema schema, Db source, Target target) {
+    private void take(List<TableSpec> specs, SourceSchema schema, Db source, PlannedTargets targets) {
         List<TableName> keyless = specs.stream()
                 .filter(spec -> spec.key().isEmpty())
                 .map(TableSpec::table)
@@ -271,8 +245,7 @@ final class ReplicationPlan {
                 .filter(spec -> isNewcomer(spec.table()) && !toInstall.contains(spec))
                 .forEach(spec -> Refusal.ofSource(spec, Comparison.of(spec, schema)));
         // The sync checks the target too, but by then the source has been changed, and a newcomer would stop it.
-        checkTarget(
-                target, schema, more, !toInstall.isEmpty() || specs.stream().anyMatch(it -> isNewcomer(it.table())));
+        targets.add(schema, more, !toInstall.isEmpty() || specs.stream().anyMatch(it -> isNewcomer(it.table())));
         replicas.addAll(more);
         toInstall.forEach(spec -> uncaptured.add(ListTable.of(spec)));
     }
@@ -324,136 +297,8 @@ final class ReplicationPlan {
                 + ". Add --install to enable it, which needs db_owner, or have a DBA run `typed-cdc install` with the same tables.";
     }
 
-    private static String names(List<TableName> tables) {
+    static String names(List<TableName> tables) {
         return tables.stream().limit(20).map(TableName::toString).collect(joining(", "))
                 + (tables.size() > 20 ? " and " + (tables.size() - 20) + " more" : "");
-    }
-
-    private void checkTarget(Target target, SourceSchema schema, List<Replica<?, ?>> more, boolean thoroughly) {
-        List<RowShape<?, ?>> shapes = more.stream()
-                .map(Replica::table)
-                .<RowShape<?, ?>>map(table -> new RowShape<>(
-                        request.replicas().specOf(table),
-                        schema.mappedColumns(EntityMapping.of(table).spec()).orElseThrow()))
-                .toList();
-        Map<TableName, TableName> claimed = new TreeMap<>(sources);
-        for (RowShape<?, ?> shape : shapes) {
-            TableName name = shape.targetName(target.defaultSchema());
-            TableName other = claimed.put(name, shape.sourceSpec().table());
-            if (other != null) {
-                throw new CdcException(
-                        Code.INVALID_ARGUMENT,
-                        other + " and " + shape.sourceSpec().table() + " would both be written to " + name
-                                + ". Name another table with --into, or select only one.");
-            }
-            if (request.source().hasUrlOf(request.target())
-                    && schema.table(name).isPresent()) {
-                throw new CdcException(
-                        Code.INVALID_ARGUMENT,
-                        name
-                                + " is both a source and a target. Point the target at another database, or add --into '*.*=copy.*'.");
-            }
-        }
-        Map<TableName, CatalogTable> existing = target.describeAll(shapes);
-        List<RowShape<?, ?>> foreign = new ArrayList<>();
-        for (RowShape<?, ?> shape : shapes) {
-            Optional.ofNullable(existing.get(shape.targetName(target.defaultSchema())))
-                    .ifPresent(table -> Optional.ofNullable(own.get(table.name()))
-                            .ifPresentOrElse(
-                                    was -> compareWithPast(target, table, shape, new ReplicaDefinition(was)),
-                                    () -> foreign.add(shape)));
-        }
-        if (thoroughly) {
-            TargetTable.definitions(target, shapes, existing);
-            refuseUnsuitable(target, foreign, existing);
-        }
-        sources.putAll(claimed);
-    }
-
-    private void noteAbandoned() {
-        for (DestinationState state : new TreeMap<>(stored.states()).values()) {
-            Identity identity = state.identity();
-            if (identity.target() == null
-                    || !sources.containsKey(identity.target().name())) {
-                lacks.add("Sync " + request.sync() + " no longer keeps its " + identity.label() + " up to date: "
-                        + identity.source().name()
-                        + " is gone, renamed, not selected or written elsewhere. If that is intended, run: "
-                        + Hints.command("forget", request.sync(), List.of(identity.label())));
-            }
-        }
-    }
-
-    private void compareWithPast(Target target, CatalogTable table, RowShape<?, ?> shape, ReplicaDefinition was) {
-        TableName source = shape.sourceSpec().table();
-        List<String> unwritten = TargetComparison.unwritten(target, shape, table).stream()
-                .map(CatalogColumn::name)
-                .toList();
-        ReplicaOptions.Mode mode = ReplicaOptions.Mode.of(was.mode());
-        boolean otherOptions = mode != request.replicas().modeOf(source)
-                || was.naming() != request.replicas().naming();
-        // The sync would ask for another unique key, which leads nowhere.
-        if (otherOptions
-                && !table.uniqueKeys().isEmpty()
-                && table.uniqueKeys().stream().noneMatch(key -> Collections.disjoint(key.columns(), unwritten))) {
-            throw new CdcException(
-                    Code.TARGET_UNSUITABLE,
-                    "Target table " + table.name() + " was written with --mode " + optionValue(mode)
-                            + " --target-naming " + optionValue(was.naming())
-                            + ", and its key suits no others. Give those again, or name a new table with --into.");
-        }
-        if (mode == ReplicaOptions.Mode.SOFT_DELETE
-                && mode != request.replicas().modeOf(source)) {
-            notes.add("Target table " + table.name() + " has been written with --mode soft-delete so far.");
-        }
-        if (!unwritten.isEmpty()) {
-            notes.add("Target table " + table.name() + " has columns that the sync does not write: "
-                    + String.join(", ", unwritten)
-                    + ". Any values that it wrote earlier stay there until you drop those columns.");
-        }
-        Set<String> newlyHashed = new TreeSet<>(request.replicas()
-                .specOf(ListTable.of(shape.sourceSpec()))
-                .masks()
-                .keySet());
-        newlyHashed.removeAll(was.hidden());
-        if (mode != ReplicaOptions.Mode.MIRROR && !newlyHashed.isEmpty()) {
-            notes.add("The old versions, log entries or deleted rows in " + table.name()
-                    + " keep any real values that they have of " + String.join(", ", newlyHashed)
-                    + ". Clear those yourself.");
-        }
-    }
-
-    private static String optionValue(Enum<?> value) {
-        return value.name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    private void refuseUnsuitable(Target target, List<RowShape<?, ?>> shapes, Map<TableName, CatalogTable> existing) {
-        List<TableName> names = new ArrayList<>();
-        for (RowShape<?, ?> shape : shapes) {
-            names.add(TargetTable.open(target, shape, existing, false).name());
-        }
-        Set<TableName> filled =
-                request.start() instanceof StartPoint.Load || stored.hasBegun() ? target.withRows(names) : Set.of();
-        if (!filled.isEmpty()) {
-            throw new CdcException(
-                    Code.TARGET_UNSUITABLE,
-                    "The target has rows that sync " + request.sync() + " did not load, in "
-                            + names(names.stream().filter(filled::contains).toList())
-                            + ". Empty those tables, or name others with --into.");
-        }
-        if (!names.isEmpty()) {
-            Replicas.syncsIn(target.db())
-                    .forEach((sync, checkpoint) -> checkpoint.states().values().stream()
-                            .map(DestinationState::identity)
-                            .filter(it -> it.target() != null
-                                    && names.contains(it.target().name()))
-                            .findFirst()
-                            .ifPresent(it -> {
-                                throw new CdcException(
-                                        Code.TARGET_UNSUITABLE,
-                                        "Sync " + sync + " has the " + it.label()
-                                                + ". Name another table with --into, or stop that sync and run: "
-                                                + Hints.command("forget", sync, List.of(it.label())));
-                            }));
-        }
     }
 }
