@@ -25,11 +25,7 @@ class RunFollowingTest extends RunCase {
 
     @Test
     void takesUpTablesAndColumnsWhileItRunsAndExitsWithTheCauseOfAStop() throws Exception {
-        FutureTask<Integer> run = new FutureTask<>(() -> Main.run(
-                project.environment,
-                new PrintWriter(output),
-                new PrintWriter(output),
-                "run --table Sales.* --install --poll-interval 20ms --rescan-interval 100ms".split(" ", -1)));
+        FutureTask<Integer> run = following("--install --poll-interval 20ms --rescan-interval 100ms");
         Thread thread = new Thread(run);
         thread.start();
         try {
@@ -58,6 +54,40 @@ class RunFollowingTest extends RunCase {
             thread.interrupt();
             thread.join();
         }
+    }
+
+    @Test
+    void aStandbyEndsOnceAnotherProcessHidesWhatItWouldCopy() throws Exception {
+        once("--table Sales.* --install").expect(0);
+        alter("ALTER TABLE Sales.Orders ADD added int");
+        String idle = " --poll-interval 1h --takeover-after 3h";
+        Thread first = new Thread(following("--leave-out added --rescan-interval 1h" + idle));
+        FutureTask<Integer> standby = following("--rescan-interval 100ms" + idle);
+        Thread second = new Thread(standby);
+        first.start();
+        try {
+            await(() -> command("status").expect(0).contains("is running"));
+            second.start();
+            // It has made its plan.
+            await(() -> output.toString().contains("is not captured yet"));
+
+            once("--table Sales.* --leave-out added --leave-out Note").expect(0);
+            assertThat(standby.get(1, TimeUnit.MINUTES)).isEqualTo(2);
+            assertThat(output.toString()).contains("has hidden");
+        } finally {
+            first.interrupt();
+            second.interrupt();
+            first.join();
+            second.join();
+        }
+    }
+
+    private FutureTask<Integer> following(String options) {
+        return new FutureTask<>(() -> Main.run(
+                project.environment,
+                new PrintWriter(output),
+                new PrintWriter(output),
+                ("run --table Sales.* " + options).split(" ", -1)));
     }
 
     @Test

@@ -160,7 +160,9 @@ public final class Replication {
             }
             try {
                 // A dropped table or column stops the sync, and another plan is the remedy.
-                if (failure.isPresent() || (!woken && latest.mayBeOutdated())) {
+                // While it stands by, the other process may have hidden a column that this one's options would reveal.
+                if (failure.isPresent()
+                        || (!woken && (status.phase() == SyncStatus.Phase.STANDING_BY || latest.mayBeOutdated()))) {
                     latest = installedPlan();
                     if (!latest.isLike(started)) {
                         notes.accept("The source's tables have changed, so the sync starts again with them.");
