@@ -27,12 +27,14 @@ class RunTest extends RunCase {
 
         alter("INSERT INTO Sales.Orders VALUES (2, 'two', '222')");
         assertThat(once(options).expect(0)).isEqualTo("Loaded 0 row(s) and applied 1 change(s) in 1 table(s).\n");
-        assertThat(target.column("SELECT order_id FROM sales.orders ORDER BY 1"))
+        // Babelfish's catalog has names in lower case.
+        String key = db.column("SELECT name FROM sys.columns").contains("OrderId") ? "order_id" : "orderid";
+        assertThat(target.column("SELECT " + key + " FROM sales.orders ORDER BY 1"))
                 .containsExactly(1L, 2L);
 
         assertThat(command("check --table Sales.*").expect(0)).doesNotContain("WRAPPER", "No sync is known");
         command("verify --table Sales.*").expect(0);
-        target.execute("UPDATE sales.orders SET note = 'other' WHERE order_id = 2");
+        target.execute("UPDATE sales.orders SET note = 'other' WHERE " + key + " = 2");
         assertThat(command("verify --table Sales.*").expect(1)).contains("1 row(s) differ");
     }
 
@@ -166,6 +168,7 @@ class RunTest extends RunCase {
         assertThat(command("retire --table Sales.* --consumer default").expect(0))
                 .containsIgnoringCase("Dropped Sales_Orders_v2");
 
+        target.assume(Capability.ALTER_COLUMN_OPTIONS);
         alter("ALTER TABLE Sales.Orders DROP COLUMN Ssn", "INSERT INTO Sales.Orders (OrderId) VALUES (2)");
         assertThat(once("--table Sales.*").expect(0)).containsIgnoringCase("does not write: Ssn");
         assertThat(target.column("SELECT OrderId FROM Sales.Orders ORDER BY 1")).containsExactly(1L, 2L);

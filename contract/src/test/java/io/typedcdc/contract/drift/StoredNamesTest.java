@@ -10,6 +10,7 @@ import io.typedcdc.Replica;
 import io.typedcdc.TableColumn;
 import io.typedcdc.contract.apply.TargetDatabase;
 import io.typedcdc.contract.apply.TargetKind;
+import io.typedcdc.contract.engine.Capability;
 import java.net.URLClassLoader;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -19,6 +20,7 @@ class StoredNamesTest extends ProjectCase {
     @ParameterizedTest
     @EnumSource(names = {"H2", "POSTGRES", "MARIADB"})
     void everyReplicaTakesTheNewAndTheWiderColumns(TargetKind kind) throws Exception {
+        db.assume(Capability.ALTER_COLUMN_OPTIONS);
         try (TargetDatabase target = new TargetDatabase(kind)) {
             project.environment.put("TYPEDCDC_TARGET_URL", TestDriver.urlOf(target.dataSource()));
             db.execute("""

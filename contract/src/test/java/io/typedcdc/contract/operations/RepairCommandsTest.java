@@ -139,7 +139,8 @@ class RepairCommandsTest extends CommandCase {
 
     @Test
     void aPatternFindsTheReplicasOfAProgram() {
-        source.execute("EXEC sys.sp_cdc_disable_table N'dbo', N'box', N'dbo_box'; ALTER TABLE box ADD unmapped int");
+        source.execute("EXEC sys.sp_cdc_disable_table N'dbo', N'box', N'dbo_box'");
+        source.execute("ALTER TABLE box ADD unmapped int");
         source.execute(
                 "EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'box', @role_name = NULL");
         CdcSync.Builder sync = copy().replicate(Replica.of(BOXES)
