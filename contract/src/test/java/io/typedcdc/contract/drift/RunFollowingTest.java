@@ -60,13 +60,18 @@ class RunFollowingTest extends RunCase {
     void aStandbyEndsOnceAnotherProcessHidesWhatItWouldCopy() throws Exception {
         once("--table Sales.* --install").expect(0);
         alter("ALTER TABLE Sales.Orders ADD added int");
-        String idle = " --poll-interval 1h --takeover-after 3h";
-        Thread first = new Thread(following("--leave-out added --rescan-interval 1h" + idle));
-        FutureTask<Integer> standby = following("--rescan-interval 100ms" + idle);
+        Thread first = new Thread(following("--leave-out added --takeover-after 3h"));
+        FutureTask<Integer> standby = following("--rescan-interval 100ms --takeover-after 3h");
         Thread second = new Thread(standby);
         first.start();
         try {
+            // Only its lease stays, since it would go on with its own options.
             await(() -> command("status").expect(0).contains("is running"));
+            Object lease = target.scalar("SELECT lease FROM typed_cdc_checkpoints");
+            first.interrupt();
+            first.join();
+            target.execute("UPDATE typed_cdc_checkpoints SET lease = '" + lease + "'");
+
             second.start();
             // It has made its plan.
             await(() -> output.toString().contains("is not captured yet"));
